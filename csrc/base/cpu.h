@@ -1,0 +1,23 @@
+/* Choosing the instruction set at run time. */
+#ifndef ERG_BASE_CPU_H
+#define ERG_BASE_CPU_H
+
+#include <stdint.h> /* defines __GLIBC__ */
+
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(ERG_PORTABLE)
+#define ERG_DISPATCH 1
+#else
+#define ERG_DISPATCH 0
+#endif
+
+/* Marks a static function whose loops are worth compiling once per instruction set. Clones are
+ * chosen by the dynamic loader, before ThreadSanitizer has started. */
+#if ERG_DISPATCH && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define ERG_CLONED                                                                                 \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"),                     \
+                 optimize("O3", "fp-contract=fast")))
+#else
+#define ERG_CLONED
+#endif
+
+#endif

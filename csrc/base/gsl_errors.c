@@ -1,0 +1,18 @@
+/* GSL reports trouble through these two functions, and its own versions abort the process. Ours
+ * replace them in our private, static copy of GSL, so each routine returns its status or NaN and
+ * a host's GSL keeps its own handler. */
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_errno.h>
+
+void gsl_error(const char *reason, const char *file, int line, int gsl_errno) {
+  (void)reason;
+  (void)file;
+  (void)line;
+  (void)gsl_errno;
+}
+
+void cblas_xerbla(int p, const char *rout, const char *form, ...) {
+  (void)p;
+  (void)rout;
+  (void)form;
+}

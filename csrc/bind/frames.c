@@ -1,0 +1,20 @@
+/* The call stack, for error messages, in hosts that have no debug library. */
+#include "bind/context.h"
+#include "bind/module.h"
+
+/* frame(level) returns that frame's source, short source and line, or nothing past the last. */
+static int frame(lua_State *L) {
+  lua_Debug info;
+  if (!lua_getstack(L, (int)luaL_checkinteger(L, 1), &info))
+    return 0;
+  lua_getinfo(L, "Sl", &info);
+  lua_pushstring(L, info.source);
+  lua_pushstring(L, info.short_src);
+  lua_pushinteger(L, info.currentline);
+  return 3;
+}
+
+void erg_open_frames(lua_State *L) {
+  static const luaL_Reg functions[] = {{"frame", frame}, {NULL, NULL}};
+  erg_set_functions(L, functions);
+}

@@ -1,0 +1,18 @@
+#include "bind/module.h"
+
+#include <lauxlib.h>
+
+int luaopen_ergodic_core(lua_State *L) {
+  luaL_checkversion(L);
+  lua_newtable(L);
+  erg_open_streams(L);
+  erg_open_frames(L);
+  erg_open_dist(L);
+  erg_open_record(L);
+  erg_open_chain(L);
+  erg_open_fit(L);
+  erg_open_expect(L);
+  erg_open_iid(L);
+  erg_open_shell(L);
+  return 1;
+}

@@ -1,0 +1,5 @@
+#include "bind/module.h"
+
+void erg_open_record(lua_State *L) {
+  (void)L;
+}

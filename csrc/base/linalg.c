@@ -1,0 +1,149 @@
+#include "base/linalg.h"
+
+#include <float.h>
+#include <gsl/gsl_eigen.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/cpu.h"
+
+enum { LANES = 8 };
+
+/* Independent sums, so that the compiler may use vector instructions. */
+__attribute__((always_inline)) static inline double dot(size_t n, const double *a,
+                                                        const double *b) {
+  double total = 0;
+  size_t i = 0;
+  if (n >= LANES) {
+    double sums[LANES] = {0};
+    for (; i + LANES <= n; i += LANES)
+      for (size_t lane = 0; lane < LANES; lane++)
+        sums[lane] += a[i + lane] * b[i + lane];
+    total =
+        ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
+  }
+  for (; i < n; i++)
+    total += a[i] * b[i];
+  return total;
+}
+
+__attribute__((always_inline)) static inline void
+axpy(size_t n, double scale, const double *restrict x, double *restrict y) {
+  for (size_t i = 0; i < n; i++)
+    y[i] += scale * x[i];
+}
+
+ERG_CLONED static double cloned_dot(size_t n, const double *a, const double *b) {
+  return dot(n, a, b);
+}
+
+double erg_dot(size_t n, const double *a, const double *b) {
+  return cloned_dot(n, a, b);
+}
+
+ERG_CLONED static void cloned_axpy(size_t n, double scale, const double *x, double *y) {
+  axpy(n, scale, x, y);
+}
+
+void erg_axpy(size_t n, double scale, const double *x, double *y) {
+  cloned_axpy(n, scale, x, y);
+}
+
+/* Solves for the first `count` unknowns. */
+ERG_CLONED static void substitute_forward(size_t n, size_t count, const double *lower, double *x) {
+  for (size_t i = 0; i < count; i++)
+    x[i] = (x[i] - dot(i, lower + i * n, x)) / lower[i * n + i];
+}
+
+bool erg_cholesky(size_t n, double *matrix) {
+  for (size_t i = 0; i < n; i++) {
+    double *row = matrix + i * n;
+    substitute_forward(n, i, matrix, row);
+    double pivot = row[i] - erg_dot(i, row, row);
+    /* A pivot within rounding of zero means a singular matrix. */
+    if (!(pivot > 0 && pivot > 4 * DBL_EPSILON * row[i]))
+      return false;
+    row[i] = sqrt(pivot);
+    memset(row + i + 1, 0, (n - i - 1) * sizeof *row);
+  }
+  return true;
+}
+
+ERG_CLONED static void multiply(size_t n, const double *lower, const double *x, double *out) {
+  for (size_t i = n; i-- > 0;)
+    out[i] = dot(i + 1, lower + i * n, x);
+}
+
+void erg_lower_multiply(size_t n, const double *lower, const double *x, double *out) {
+  multiply(n, lower, x, out);
+}
+
+ERG_CLONED static void multiply_transpose(size_t n, const double *lower, const double *x,
+                                          double *out) {
+  for (size_t i = 0; i < n; i++) {
+    double weight = x[i];
+    out[i] = weight * lower[i * n + i];
+    axpy(i, weight, lower + i * n, out);
+  }
+}
+
+void erg_lower_transpose_multiply(size_t n, const double *lower, const double *x, double *out) {
+  multiply_transpose(n, lower, x, out);
+}
+
+void erg_lower_solve(size_t n, const double *lower, double *x) {
+  substitute_forward(n, n, lower, x);
+}
+
+ERG_CLONED static void substitute_backward(size_t n, const double *lower, double *x) {
+  for (size_t i = n; i-- > 0;) {
+    x[i] /= lower[i * n + i];
+    axpy(i, -x[i], lower + i * n, x);
+  }
+}
+
+void erg_lower_transpose_solve(size_t n, const double *lower, double *x) {
+  substitute_backward(n, lower, x);
+}
+
+double erg_lower_log_determinant(size_t n, const double *lower) {
+  double total = 0;
+  for (size_t i = 0; i < n; i++)
+    total += log(lower[i * n + i]);
+  return total;
+}
+
+/* GSL's iteration never ends on NaN, and can stall on overflow or underflow, so it gets entries
+ * of at most 1 with the negligible ones set to zero. */
+static bool normalise(size_t count, double *entries, int *exponent) {
+  double largest = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (!isfinite(entries[i]))
+      return false;
+    largest = fmax(largest, fabs(entries[i]));
+  }
+  frexp(largest, exponent);
+  for (size_t i = 0; i < count; i++) {
+    double scaled = ldexp(entries[i], -*exponent);
+    entries[i] = fabs(scaled) < 1e-100 ? 0 : scaled;
+  }
+  return true;
+}
+
+bool erg_symmetric_eigen(size_t n, double *matrix, double *values, double *vectors, double *work) {
+  int exponent = 0;
+  if (n == 0)
+    return true;
+  if (!normalise(n * n, matrix, &exponent))
+    return false;
+  gsl_matrix_view input = gsl_matrix_view_array(matrix, n, n);
+  gsl_matrix_view columns = gsl_matrix_view_array(vectors, n, n);
+  gsl_vector_view spectrum = gsl_vector_view_array(values, n);
+  gsl_eigen_symmv_workspace workspace = {n, work, work + n, work + 2 * n, work + 3 * n};
+  gsl_eigen_symmv(&input.matrix, &spectrum.vector, &columns.matrix, &workspace);
+  gsl_eigen_symmv_sort(&spectrum.vector, &columns.matrix, GSL_EIGEN_SORT_VAL_DESC);
+  gsl_matrix_transpose(&columns.matrix);
+  for (size_t i = 0; i < n; i++)
+    values[i] = ldexp(values[i], exponent);
+  return true;
+}

@@ -1,0 +1,97 @@
+#include "base/special.h"
+
+#include <gsl/gsl_sf_psi.h>
+#include <math.h>
+
+/* From here up, the asymptotic series below are right to the last bit or two. */
+#define ASYMPTOTIC 10.0
+
+/* digamma(x) = log x - 1 / 2x - the sum over k of digamma_series[k] / x^(2k + 2). */
+enum { SERIES_TERMS = 7 };
+static const double digamma_series[SERIES_TERMS] = {
+    1.0 / 12, -1.0 / 120, 1.0 / 252, -1.0 / 240, 1.0 / 132, -691.0 / 32760, 1.0 / 12};
+static const double stirling_series[SERIES_TERMS] = {
+    1.0 / 12, -1.0 / 360, 1.0 / 1260, -1.0 / 1680, 1.0 / 1188, -691.0 / 360360, 1.0 / 156};
+
+static double series_at(const double *series, double x) {
+  double sum = 0;
+  for (int k = SERIES_TERMS - 1; k >= 0; k--)
+    sum = sum * x + series[k];
+  return sum;
+}
+
+double erg_lgamma(double x) {
+  int sign = 0;
+  return lgamma_r(x, &sign);
+}
+
+double erg_digamma(double x) {
+  if (!(x > 0))
+    return isfinite(x) ? gsl_sf_psi(x) : NAN;
+  double shift = 0;
+  while (x < ASYMPTOTIC) {
+    shift += (2 * x + 1) / (x * (x + 1));
+    x += 2;
+  }
+  double inverse = 1 / x;
+  double square = inverse * inverse;
+  return log(x) - 0.5 * inverse - square * series_at(digamma_series, square) - shift;
+}
+
+double erg_stirling_error(double x) {
+  if (x < ASYMPTOTIC)
+    return erg_lgamma(x + 1) - (x + 0.5) * log(x) + x - ERG_LOG_SQRT_2PI;
+  double inverse = 1 / x;
+  return inverse * series_at(stirling_series, inverse * inverse);
+}
+
+/* With Stirling's formula for each large argument, the big terms cancel on paper. */
+double erg_lbeta(double a, double b) {
+  double small = a < b ? a : b;
+  double large = a < b ? b : a;
+  if (!(large >= ASYMPTOTIC))
+    return erg_lgamma(a) + erg_lgamma(b) - erg_lgamma(a + b);
+  if (isinf(large))
+    return small > 0 ? -INFINITY : NAN;
+  double growth = log1p(small / large);
+  double common = erg_stirling_error(large) - erg_stirling_error(a + b) - (large - 0.5) * growth;
+  if (small < ASYMPTOTIC)
+    return common + erg_lgamma(small) + small * (1 - log(a + b));
+  return common + erg_stirling_error(small) + ERG_LOG_SQRT_2PI - 0.5 * log(small) -
+         small * log1p(large / small);
+}
+
+/* (p(u) - p(v)) / (u - v) for p(x) = x * series_at(digamma_series, x), with no subtraction. */
+static double digamma_series_slope(double u, double v) {
+  double value = 0;
+  double slope = 0;
+  for (int k = SERIES_TERMS - 1; k >= 0; k--) {
+    value = value * u + digamma_series[k];
+    slope = slope * v + value;
+  }
+  return slope;
+}
+
+double erg_lbeta_da(double a, double b) {
+  if (!(a > 0 && b >= 0))
+    return NAN;
+  double shift = 0;
+  while (a < ASYMPTOTIC) {
+    shift += b / (a + b) / a;
+    a += 1;
+  }
+  double near = 1 / a;
+  double far = 1 / (a + b);
+  double gap = b * far * near;
+  double series = gap * (near + far) * digamma_series_slope(near * near, far * far);
+  return -log1p(b * near) - 0.5 * gap - series - shift;
+}
+
+double erg_log_normal_cdf(double z) {
+  if (z > 0)
+    return log1p(-0.5 * erfc(z * M_SQRT1_2));
+  if (z > -35)
+    return log(0.5 * erfc(-z * M_SQRT1_2));
+  static const double mills_series[SERIES_TERMS] = {1, -1, 3, -15, 105, -945, 10395};
+  return -0.5 * z * z - ERG_LOG_SQRT_2PI + log(series_at(mills_series, 1 / (z * z)) / -z);
+}

@@ -1,5 +1,6 @@
+#include "bind/fit/draws.h"
 #include "bind/module.h"
 
 void erg_open_fit(lua_State *L) {
-  (void)L;
+  erg_open_draws(L);
 }

@@ -1,5 +1,6 @@
 #include "bind/module.h"
+#include "bind/shell/parts.h"
 
 void erg_open_shell(lua_State *L) {
-  (void)L;
+  erg_open_input(L);
 }

@@ -1,0 +1,10 @@
+/* The C behind the readers, the pictures and the prompt. Each adds its functions to the table on
+ * top of the stack. */
+#ifndef ERG_BIND_SHELL_PARTS_H
+#define ERG_BIND_SHELL_PARTS_H
+
+#include <lua.h>
+
+void erg_open_input(lua_State *L);
+
+#endif

@@ -1,0 +1,107 @@
+-- mc.read_json: Stan's JSON data format.
+
+local errors = require "ergodic.errors"
+local needs = require "ergodic.needs"
+local options = require "ergodic.options"
+local sources = require "ergodic.files.source"
+
+local CALL = "mc.read_json"
+local cjson = needs.module(CALL, "cjson")
+local lpeg = needs.module(CALL, "lpeg")
+
+local json = {}
+
+local MOST_DEPTH = 100
+
+-- Stan's own range. Larger whole numbers stay floats, whose products cannot wrap around.
+local MOST_INTEGER = 1 << 31
+
+local NOT_FINITE = {
+  NaN = math.abs(0 / 0),
+  Inf = math.huge, ["+Inf"] = math.huge, ["-Inf"] = -math.huge,
+  Infinity = math.huge, ["+Infinity"] = math.huge, ["-Infinity"] = -math.huge,
+}
+
+local P, S = lpeg.P, lpeg.S
+local quoted = '"' * ("\\" * P(1) + (1 - S'"\\'))^0 * '"'
+
+-- The next brace, key or null in valid JSON: its position, its text, and where to go on.
+local key = quoted * #(S" \t\n"^0 * ":")
+local LANDMARK = ((1 - S'"{}n')^1 + (quoted - key) + (P"n" - "null"))^0 * lpeg.Cp() * lpeg.C(S"{}" + key + "null")
+  * lpeg.Cp()
+
+---Refuses what decoding would hide: a repeated key, which loses a value, and null, which Stan does not allow.
+---@param source ergodic.Source
+local function check_landmarks(source)
+  local objects = {}
+  local position, landmark, after = LANDMARK:match(source.text)
+  while position do
+    if landmark == "{" then
+      objects[#objects + 1] = {}
+    elseif landmark == "}" then
+      objects[#objects] = nil
+    elseif landmark == "null" then
+      source:refuse(position, 'null is not a value in a data file; write a missing number as "NaN"')
+    else
+      local name = cjson.decode(landmark)
+      if objects[#objects][name] then
+        source:refuse(position, "the name %s appears twice", errors.describe(name))
+      end
+      objects[#objects][name] = true
+    end
+    position, landmark, after = LANDMARK:match(source.text, after)
+  end
+end
+
+---Gives whole numbers and the names of non-finite ones their Lua values, in place.
+---@param container table no deeper than MOST_DEPTH
+local function convert(container)
+  local tointeger, type = math.tointeger, type
+  for index, value in next, container do
+    local kind = type(value)
+    if kind == "table" then
+      convert(value)
+    elseif kind == "string" then
+      container[index] = NOT_FINITE[value] or value
+    elseif kind == "number" and value % 1 == 0 and value <= MOST_INTEGER and value >= -MOST_INTEGER then
+      container[index] = tointeger(value)
+    end
+  end
+end
+
+---Reads data in Stan's JSON format: an object of numbers and nested arrays.
+---
+---Whole numbers up to 2^31 become integers, and a matrix is an array of rows. `NaN`, `Inf`, `-Inf`, `Infinity` and
+---`-Infinity` are numbers, with or without quotes. Bad syntax, `null` or a repeated name raises an error with its line.
+---
+---Options:
+---- `encoding`: such as `"windows-1252"`; by default UTF-8, or UTF-16 with a byte-order mark.
+---
+---```lua
+---local data = mc.read_json("spec/data/input/small.json")
+---print(data.J, data.y[1])
+---```
+---@param path string
+---@param opts? table
+---@return table
+function json.read_json(path, opts)
+  local settings = options.check(CALL, opts, { encoding = options.typed("string") })
+  local source = sources.read(CALL, path, settings.encoding)
+  local decoder = cjson.new() -- with settings of its own, and the locale as it is now
+  decoder.decode_max_depth(MOST_DEPTH)
+  local ok, data = pcall(decoder.decode, source.text)
+  if not ok then
+    local cause, position = tostring(data):match("^(.*) at character (%d+)$")
+    if not cause then
+      error(data, 0)
+    end
+    source:refuse(math.min(tonumber(position) --[[@as integer]], #source.text), "this is not valid JSON: %s", cause)
+  elseif type(data) ~= "table" then
+    source:refuse(1, "expected an object or an array, got %s", errors.describe(data))
+  end
+  check_landmarks(source)
+  convert(data)
+  return data
+end
+
+return json

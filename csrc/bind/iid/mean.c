@@ -1,0 +1,101 @@
+/* The test of a claimed mean, fed one sample after another. */
+#include <float.h>
+#include <math.h>
+
+#include "base/sort.h"
+#include "bind/context.h"
+#include "bind/iid/parts.h"
+#include "bind/iid/sample.h"
+#include "bind/memory.h"
+#include "stats/mean_test.h"
+#include "stats/reach.h"
+
+#define MEAN_TEST "ergodic.mean_test"
+
+/* A relative difference between two means that rounding alone explains. */
+#define ROUNDING (4 * DBL_EPSILON)
+
+enum { MOST_FOR_MEDIAN = 255 };
+
+typedef struct {
+  double mean, lowest, highest; /* as claimed; the bounds are infinite if there are none */
+  /* The tally holds differences from the mean in this unit, so that their squares stay in range.
+   * It is 0 until a value differs. */
+  double unit;
+  erg_tally tally;
+  erg_extremes extremes;
+} mean_test;
+
+/* mean_test(mean [, lo, hi]) */
+static int new_mean_test(lua_State *L) {
+  mean_test made = {.mean = luaL_checknumber(L, 1),
+                    .lowest = luaL_optnumber(L, 2, -INFINITY),
+                    .highest = luaL_optnumber(L, 3, INFINITY)};
+  *(mean_test *)lua_newuserdatauv(L, sizeof made, 0) = made;
+  luaL_setmetatable(L, MEAN_TEST);
+  return 1;
+}
+
+static double largest_difference(const erg_sample *sample, double mean) {
+  double largest = 0;
+  for (size_t i = 0; i < sample->count; i++) {
+    double difference = fabs(sample->values[i] - mean);
+    largest = difference > largest ? difference : largest;
+  }
+  return largest > 0 ? fmin(fmax(largest, DBL_MIN), DBL_MAX) : 0;
+}
+
+/* Reorders the first values. */
+static double rough_median(lua_State *L, erg_sample *sample) {
+  size_t count = sample->count < MOST_FOR_MEDIAN ? sample->count : MOST_FOR_MEDIAN;
+  erg_lua_arena memory = erg_push_arena(L);
+  erg_sort(sample->values, count, ERG_NEW(&memory.arena, uint64_t, erg_sort_scratch(count)));
+  return sample->values[count / 2];
+}
+
+/* test:add(sample) overwrites the sample. */
+static int add(lua_State *L) {
+  mean_test *test = luaL_checkudata(L, 1, MEAN_TEST);
+  erg_sample *sample = erg_check_sample(L, 2);
+  if (test->unit == 0)
+    test->unit = largest_difference(sample, test->mean);
+  double scale = test->unit > 0 ? 1 / test->unit : 1;
+  double mean = test->mean;
+  for (size_t i = 0; i < sample->count; i++)
+    sample->values[i] = (sample->values[i] - mean) * scale;
+  if (test->tally.count == 0)
+    test->extremes.centre = rough_median(L, sample);
+  erg_tally_add(&test->tally, sample->values, sample->count);
+  erg_extremes_add(&test->extremes, sample->values, sample->count);
+  return 0;
+}
+
+/* test:result() returns `difference`, `se`, `varied`, `suspicion` and `p_value`. */
+static int result(lua_State *L) {
+  const mean_test *test = luaL_checkudata(L, 1, MEAN_TEST);
+  const erg_tally *tally = &test->tally;
+  double below, above;
+  erg_guess_reach(&test->extremes, &below, &above);
+  if (isfinite(test->lowest))
+    below = (test->mean - test->lowest) / test->unit;
+  if (isfinite(test->highest))
+    above = (test->highest - test->mean) / test->unit;
+  double difference = tally->sum / tally->count * test->unit;
+  bool differs = fabs(difference) > ROUNDING * fabs(test->mean);
+
+  lua_createtable(L, 0, 5);
+  erg_set_number_field(L, "difference", difference);
+  erg_set_number_field(L, "se", erg_tally_standard_error(tally) * test->unit);
+  erg_set_number_field(L, "suspicion", differs ? erg_tally_suspicion(tally) : 1);
+  erg_set_number_field(L, "p_value", differs ? erg_tally_p_value(tally, below, above) : 1);
+  lua_pushboolean(L, tally->lowest < tally->highest);
+  lua_setfield(L, -2, "varied");
+  return 1;
+}
+
+void erg_open_mean_test(lua_State *L) {
+  static const luaL_Reg methods[] = {{"add", add}, {"result", result}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"mean_test", new_mean_test}, {NULL, NULL}};
+  erg_define_class(L, MEAN_TEST, methods, NULL);
+  erg_set_functions(L, functions);
+}

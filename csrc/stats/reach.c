@@ -1,0 +1,44 @@
+#include "stats/reach.h"
+
+#include <math.h>
+
+/* The reach is MARGIN times where a power-law tail puts a value exp(RARITY) times as rare as the
+ * most extreme one. */
+#define MARGIN 2.0
+#define RARITY 3.0
+
+static void insert(double *largest, double distance) {
+  size_t place = ERG_EXTREMES - 1;
+  for (; place > 0 && largest[place - 1] < distance; place--)
+    largest[place] = largest[place - 1];
+  largest[place] = distance;
+}
+
+void erg_extremes_add(erg_extremes *extremes, const double *values, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    double offset = values[i] - extremes->centre;
+    if (offset > extremes->above[ERG_EXTREMES - 1])
+      insert(extremes->above, offset);
+    else if (-offset > extremes->below[ERG_EXTREMES - 1])
+      insert(extremes->below, -offset);
+  }
+}
+
+/* Uses Hill's estimate of the tail's exponent. */
+static double extrapolate(const double *largest) {
+  double threshold = largest[ERG_EXTREMES - 1];
+  if (threshold == 0)
+    return INFINITY;
+  double exponent = 0;
+  for (size_t i = 0; i < ERG_EXTREMES - 1; i++)
+    exponent += log(largest[i] / threshold) / (ERG_EXTREMES - 1);
+  return MARGIN * largest[0] * exp(RARITY * exponent);
+}
+
+void erg_guess_reach(const erg_extremes *extremes, double *below, double *above) {
+  /* With no value at all on one side, the centre is an atom at the edge: mirror the other side. */
+  const double *lower = extremes->below[0] > 0 ? extremes->below : extremes->above;
+  const double *upper = extremes->above[0] > 0 ? extremes->above : extremes->below;
+  *below = extrapolate(lower) + fmax(0, -extremes->centre);
+  *above = extrapolate(upper) + fmax(0, extremes->centre);
+}

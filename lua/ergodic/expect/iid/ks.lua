@@ -1,0 +1,64 @@
+-- The Kolmogorov-Smirnov test of a sampler against a cdf.
+
+local core = require "ergodic.core"
+local errors = require "ergodic.errors"
+local options = require "ergodic.options"
+local sampler = require "ergodic.expect.iid.sampler"
+
+---Names the plainest way in which the draws differ, from the cdf at their quartiles.
+---@param result table
+---@param cdf fun(x: number): number
+---@return string
+local function diagnose(result, cdf)
+  if result.q25 > -math.huge and result.q75 < math.huge and result.q25 < result.q75 then
+    local lower, upper = cdf(result.q25) - 0.25, cdf(result.q75) - 0.75
+    local shift, stretch = (upper + lower) / 2, (upper - lower) / 2
+    if math.abs(shift) >= math.max(math.abs(stretch), result.distance / 3) then
+      return shift > 0 and "the draws are too high" or "the draws are too low"
+    elseif math.abs(stretch) >= result.distance / 3 then
+      return stretch > 0 and "the draws are too wide" or "the draws are too narrow"
+    end
+  end
+  return "the draws do not follow the cdf"
+end
+
+---@param call string
+---@param result table
+---@param cdf fun(x: number): number
+local function refuse_bad_cdf(call, result, cdf)
+  if result.finding == "not a probability" then
+    errors.raise("%s: cdf must return a number from 0 to 1, but at the draw %s it returned %s", call, result.x,
+      errors.describe(cdf(result.x)))
+  elseif result.finding == "decreasing" then
+    errors.raise("%s: cdf must never decrease, but it falls to %g at %g; is it a density or an upper tail?", call,
+      result.expected, result.x)
+  end
+end
+
+---@param call string
+---@param draw any
+---@param cdf any
+---@param given any
+---@return ergodic.Report
+return function(call, draw, cdf, given)
+  options.check_value(call, "cdf", cdf, sampler.closure)
+  local test = sampler.new(call, "iid KS test", draw, given)
+
+  local function look(n)
+    local sample, values, position = test:draw(n, -math.huge, math.huge)
+    if not sample then
+      return sampler.impossible(values, position)
+    end
+    local result = test:seeded(core.ks_test, sample, cdf)
+    refuse_bad_cdf(call, result, cdf)
+    if result.finding == "impossible" then
+      local beyond = result.expected == 0 and "below" or "above"
+      return { p_value = 0, headline = ("the sampler returned %s, %s the cdf's support"):format(result.x, beyond) }
+    end
+    local gap = ("%.4g%% of %d draws are below %.6g, where the cdf gives %.4g%% (distance %.3g)"):format(
+      100 * result.observed, n, result.x, 100 * result.expected, result.distance)
+    return { p_value = result.p_value, distance = result.distance, headline = diagnose(result, cdf), details = { gap } }
+  end
+
+  return test:decide("distance", look, "the draws agree with the cdf")
+end

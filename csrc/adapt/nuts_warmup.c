@@ -1,0 +1,170 @@
+/* The metric is fitted again at times that grow by half, each time to the later draws so far. The
+ * step size follows a Robbins-Monro recursion, which has the end of warm-up to itself. */
+#include "adapt/nuts_warmup.h"
+
+#include <math.h>
+#include <stdint.h>
+
+#include "adapt/fisher.h"
+#include "adapt/hessian.h"
+#include "adapt/start.h"
+
+enum { FEWEST_DRAWS = 4, MOST_DRAWS = 256, EARLY_STEPS = 30, EARLY_DEPTH = 6 };
+
+typedef struct {
+  erg_adapter adapter;
+  erg_nuts *nuts;
+  size_t steps, last_fit, spacing; /* the window takes one draw in `spacing` */
+  erg_climber *climber;
+  erg_stretcher *stretcher;
+  erg_hessian *hessian; /* NULL where a dense metric is out of the question */
+  erg_metric rival;
+
+  size_t step;
+  erg_window window;
+  struct {
+    double acceptance;          /* the aim */
+    double crossings, last_gap; /* of the acceptance over its aim */
+    double log_sum, log_count;  /* of the step sizes to average */
+    double walls;               /* met since the last fit */
+  } tuning;
+} warmup;
+
+size_t erg_nuts_default_warmup(size_t dim) {
+  return dim < 50 ? 150 + 3 * dim : 300;
+}
+
+static void limit_depth(warmup *self) {
+  size_t most = (size_t)self->nuts->options.max_depth;
+  bool early = self->step < EARLY_STEPS && self->step < self->last_fit;
+  self->nuts->depth_limit = early && most > EARLY_DEPTH ? EARLY_DEPTH : most;
+}
+
+static void start(erg_adapter *adapter, erg_target *target, erg_point *point, erg_stream *stream) {
+  warmup *self = (warmup *)adapter;
+  erg_nuts *nuts = self->nuts;
+  if (self->steps > 0)
+    erg_climb(self->climber, target, point, stream, nuts->metric.scales);
+  else
+    erg_measure_scales(target, point, nuts->metric.scales);
+  if (nuts->options.metric == ERG_METRIC_DENSE)
+    erg_metric_make_dense(&nuts->metric);
+  if (nuts->options.step_size == 0)
+    nuts->step_size = pow((double)target->dim, -0.25);
+  limit_depth(self);
+}
+
+/* The gain falls only when the acceptance crosses its aim (Kesten 1958), so a step size that is far
+ * off keeps moving fast. */
+static void tune_step_size(warmup *self, double acceptance) {
+  double gap = acceptance - self->tuning.acceptance;
+  self->tuning.crossings += gap * self->tuning.last_gap < 0;
+  self->tuning.last_gap = gap;
+  double step_size = self->nuts->step_size * exp(gap * 3 / (2 + self->tuning.crossings));
+  self->nuts->step_size = fmin(fmax(step_size, 1e-100), 1e100);
+  if (self->step > self->last_fit + (self->steps - self->last_fit) / 4) {
+    self->tuning.log_sum += log(self->nuts->step_size);
+    self->tuning.log_count++;
+  }
+  if (self->step == self->steps)
+    self->nuts->step_size = exp(self->tuning.log_sum / self->tuning.log_count);
+}
+
+/* Work per effective draw, up to a factor. */
+static double expected_work(erg_window *window, const erg_metric *metric) {
+  erg_window_whiten(window, metric);
+  size_t rank = metric->kind == ERG_METRIC_DENSE ? metric->dim : metric->rank;
+  return pow(erg_window_misfit(window), 3) * erg_metric_step_work(metric, rank);
+}
+
+static void fit_factor(warmup *self, erg_target *target, double most_excess, erg_stream *stream) {
+  erg_metric *metric = &self->nuts->metric;
+  erg_window *window = &self->window;
+  if (erg_fit_stretches(self->stretcher, window, most_excess, stream, metric))
+    return;
+  if (metric->rank > 0) {
+    /* Correlations had distorted the scales. */
+    erg_fit_scales(window, most_excess, metric);
+    erg_fit_stretches(self->stretcher, window, most_excess, stream, metric);
+  }
+  if (!self->hessian)
+    return;
+  double work = expected_work(window, metric);
+  if (work <= erg_metric_step_work(metric, metric->dim))
+    return;
+  erg_metric_copy(metric, &self->rival);
+  if (erg_fit_hessian(self->hessian, target, window->mean_x, &self->rival) &&
+      expected_work(window, &self->rival) < work)
+    erg_metric_copy(&self->rival, metric);
+}
+
+static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {
+  erg_metric *metric = &self->nuts->metric;
+  erg_metric_kind request = self->nuts->options.metric;
+  double most_excess = self->tuning.walls > 0 ? 2 : 100;
+  erg_window_select(&self->window, self->window.added - self->window.added / 4);
+  erg_metric_make_diagonal(metric);
+  erg_fit_scales(&self->window, most_excess, metric);
+  if (request != ERG_METRIC_DIAGONAL && metric->dim > 1 && self->window.count >= 9)
+    fit_factor(self, target, most_excess, stream);
+  bool cheaper = metric->rank > 0 && erg_metric_step_work(metric, metric->rank) >=
+                                         erg_metric_step_work(metric, metric->dim);
+  if (metric->lower && metric->kind != ERG_METRIC_DENSE && (cheaper || request == ERG_METRIC_DENSE))
+    erg_metric_make_dense(metric);
+  self->tuning.walls = 0;
+  self->tuning.crossings = 0;
+}
+
+static bool is_time_to_fit(const warmup *self) {
+  size_t time = self->last_fit;
+  while (time > self->step)
+    time /= 2;
+  return time == self->step && self->window.added >= FEWEST_DRAWS;
+}
+
+static void observe(erg_adapter *adapter, erg_target *target, const erg_point *point,
+                    erg_stream *stream, const erg_step_report *report) {
+  warmup *self = (warmup *)adapter;
+  if (self->step >= self->steps)
+    return;
+  self->step++;
+  self->tuning.walls += self->nuts->met_wall;
+  if (self->nuts->options.step_size == 0)
+    tune_step_size(self, report->acceptance);
+  if (self->step <= self->last_fit && self->step % self->spacing == 0)
+    erg_window_add(&self->window, point->x, point->gradient);
+  if (is_time_to_fit(self))
+    fit_metric(self, target, stream);
+  limit_depth(self);
+}
+
+static void transfer(erg_adapter *adapter, erg_archive *archive) {
+  warmup *self = (warmup *)adapter;
+  erg_archive_count(archive, &self->step, self->steps);
+  erg_archive_bytes(archive, &self->tuning, sizeof self->tuning);
+  if (self->step < self->last_fit)
+    erg_window_transfer(&self->window, archive);
+}
+
+erg_adapter *erg_nuts_warmup_new(erg_arena *arena, erg_kernel *kernel,
+                                 const erg_warmup_plan *plan) {
+  static const erg_adapter_type type = {start, observe, transfer};
+  erg_nuts *nuts = (erg_nuts *)kernel;
+  size_t dim = nuts->metric.dim, last_fit = plan->steps - (plan->steps + 3) / 4;
+  size_t spacing = 1 + last_fit / MOST_DRAWS;
+  warmup *self = ERG_NEW(arena, warmup, 1);
+  *self = (warmup){.adapter = {&type},
+                   .nuts = nuts,
+                   .steps = plan->steps,
+                   .last_fit = last_fit,
+                   .spacing = spacing,
+                   .climber = erg_climber_new(arena, dim),
+                   .stretcher = erg_stretcher_new(arena, &nuts->metric),
+                   .window = erg_window_new(arena, dim, 1 + last_fit / spacing)};
+  self->tuning.acceptance = nuts->options.acceptance > 0 ? nuts->options.acceptance : 0.8;
+  if (nuts->metric.lower) {
+    self->hessian = erg_hessian_new(arena, dim);
+    self->rival = erg_metric_new(arena, dim, nuts->options.metric);
+  }
+  return &self->adapter;
+}

@@ -1,0 +1,159 @@
+/* A climb alternates two moves. A sweep finds each coordinate's scale and carries far-off
+ * coordinates home, however many orders of magnitude that takes. Quasi-Newton steps in those
+ * scales then follow ridges, on which single coordinates make no headway. */
+#include "adapt/start.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "adapt/ascent.h"
+#include "adapt/line_search.h"
+
+enum {
+  PLAIN_STARTS = 50,
+  MOST_STARTS = 5000,
+  MOST_ROUNDS = 60,
+  MOST_SWEPT_SINGLY = 24, /* with more coordinates, gradients find most scales all at once */
+  SHAKES = 4
+};
+
+/* A coordinate that could gain this much log density is about four standard deviations out. */
+static const double FAR_OFF = 8;
+
+struct erg_climber {
+  erg_ascent *ascent;
+  double *gradient, *shaken, *shaken_gradient, *curvatures;
+};
+
+static double between(erg_stream *stream, double low, double high) {
+  return low + (high - low) * erg_stream_uniform(stream);
+}
+
+/* Coordinates often share their units and sign, so some guesses give them all the same. */
+static void guess_widely(size_t dim, double *x, double decades, erg_stream *stream) {
+  bool same_magnitude = erg_stream_below(stream, 2), same_sign = erg_stream_below(stream, 2);
+  double plain_share = erg_stream_below(stream, 2) ? 0 : erg_stream_uniform(stream);
+  double magnitude = 1, sign = 1;
+  for (size_t i = 0; i < dim; i++) {
+    if (i == 0 || !same_magnitude)
+      magnitude = pow(10, between(stream, -decades, decades));
+    if (i == 0 || !same_sign)
+      sign = erg_stream_below(stream, 2) ? 1 : -1;
+    bool plain = erg_stream_uniform(stream) < plain_share;
+    x[i] = plain ? between(stream, -2, 2) : sign * magnitude * between(stream, 0.8, 1.2);
+  }
+}
+
+bool erg_find_start(erg_target *target, erg_point *point, erg_stream *stream) {
+  point->has_gradient = false;
+  for (int tries = 0; tries < MOST_STARTS; tries++) {
+    if (tries < PLAIN_STARTS) {
+      for (size_t i = 0; i < target->dim; i++)
+        point->x[i] = between(stream, -2, 2);
+    } else {
+      double widest = fmin(300, tries / 10.0);
+      guess_widely(target->dim, point->x, pow(widest, erg_stream_uniform(stream)), stream);
+    }
+    point->log_density = target->eval(target, point->x, NULL);
+    if (isfinite(point->log_density))
+      return true;
+  }
+  return false;
+}
+
+erg_climber *erg_climber_new(erg_arena *arena, size_t dim) {
+  erg_climber *climber = ERG_NEW(arena, erg_climber, 1);
+  double *block = ERG_NEW(arena, double, 4 * dim);
+  *climber = (erg_climber){erg_ascent_new(arena, dim), block, block + dim, block + 2 * dim,
+                           block + 3 * dim};
+  return climber;
+}
+
+/* Only an extreme value says anything about its units. */
+static void guess_scales(size_t dim, const double *x, double *scales) {
+  for (size_t i = 0; i < dim; i++) {
+    double size = fabs(x[i]);
+    scales[i] = size > 100 || (size > 0 && size < 1e-4) ? size : 1;
+  }
+}
+
+void erg_measure_scales(erg_target *target, erg_point *point, double *scales) {
+  guess_scales(target->dim, point->x, scales);
+  for (size_t i = 0; i < target->dim; i++)
+    erg_measure_coordinate(target, point, i, &scales[i]);
+}
+
+/* Estimates the length of each row of the scaled Hessian, from how the gradient answers small
+ * random moves of all coordinates. Returns false if a move left the support. */
+static bool shake(erg_climber *climber, erg_target *target, const erg_point *point,
+                  erg_stream *stream, const double *scales) {
+  const double size = 1e-4;
+  size_t dim = target->dim;
+  target->eval(target, point->x, climber->gradient);
+  memset(climber->curvatures, 0, dim * sizeof(double));
+  for (int round = 0; round < SHAKES; round++) {
+    for (size_t i = 0; i < dim; i++)
+      climber->shaken[i] = point->x[i] + (erg_stream_bits(stream) & 1 ? size : -size) * scales[i];
+    if (!isfinite(target->eval(target, climber->shaken, climber->shaken_gradient)))
+      return false;
+    for (size_t i = 0; i < dim; i++) {
+      double answer = (climber->shaken_gradient[i] - climber->gradient[i]) * scales[i] / size;
+      climber->curvatures[i] += answer * answer / SHAKES;
+    }
+  }
+  for (size_t i = 0; i < dim; i++)
+    climber->curvatures[i] = sqrt(climber->curvatures[i]);
+  return true;
+}
+
+/* Updates the scales, and moves each coordinate that has more than `worth` to gain. With `scatter`,
+ * it lands about a standard deviation from its best value. */
+static void sweep(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
+                  double *scales, double worth, bool scatter) {
+  bool shaken = target->has_gradient && target->dim > MOST_SWEPT_SINGLY &&
+                shake(climber, target, point, stream, scales);
+  for (size_t i = 0; i < target->dim; i++) {
+    double curvature = climber->curvatures[i];
+    if (shaken && curvature > 1e-2 && curvature < 1e7 &&
+        fabs(climber->gradient[i] * scales[i]) < 1e4 * sqrt(curvature)) {
+      scales[i] /= sqrt(curvature);
+      continue;
+    }
+    double gain = erg_measure_coordinate(target, point, i, &scales[i]);
+    if (gain <= erg_resolved_change(point->log_density, worth))
+      continue;
+    erg_maximize_coordinate(target, point, i, scales[i], worth / FAR_OFF);
+    erg_measure_coordinate(target, point, i, &scales[i]);
+    if (scatter)
+      erg_nudge_coordinate(target, point, i, scales[i] * erg_stream_normal(stream), FAR_OFF);
+  }
+}
+
+void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
+               double *scales) {
+  /* In the typical set each scaled slope is about 1. Half steps cannot jump over it to the mode. */
+  erg_ascent_goal goal = {.most_steps = 40, .stride = 0.5, .steepness = 3.0 * target->dim + 10};
+  guess_scales(target->dim, point->x, scales);
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    double before = point->log_density;
+    sweep(climber, target, point, stream, scales, FAR_OFF, true);
+    erg_ascend(climber->ascent, target, point, scales, goal);
+    if (round > 0 && point->log_density - before < FAR_OFF)
+      return;
+  }
+}
+
+bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
+                  double *scales) {
+  const double negligible = 1e-10;
+  erg_ascent_goal goal = {.most_steps = 500, .stride = 1, .steepness = 1e-20};
+  erg_climb(climber, target, point, stream, scales);
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    double before = point->log_density;
+    erg_ascend(climber->ascent, target, point, scales, goal);
+    sweep(climber, target, point, stream, scales, negligible, false);
+    if (point->log_density - before <= erg_resolved_change(before, negligible))
+      return true;
+  }
+  return false;
+}

@@ -4,6 +4,7 @@
 
 #include <lua.h>
 
+void erg_open_copy(lua_State *L);
 void erg_open_workers(lua_State *L);
 
 #endif

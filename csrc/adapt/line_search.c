@@ -42,14 +42,15 @@ double erg_measure_coordinate(erg_target *target, erg_point *point, size_t i, do
   double x = point->x[i], centre = point->log_density;
   double wanted = erg_resolved_change(centre, 1),
          shortest = fmax(4 * DBL_EPSILON * fabs(x), 1e-300);
-  double step = fmax(*scale, shortest), too_short = 0, too_long = INFINITY, reach = 10, rise = 0;
+  double step = fmin(fmax(*scale * sqrt(wanted), shortest), LONGEST_STEP);
+  double too_short = 0, too_long = INFINITY, reach = 10, rise = 0;
   for (int probes = 0; probes < MOST_PROBES; probes++) {
     double left = probe_at(target, point, i, x - step).value;
     double right = probe_at(target, point, i, x + step).value;
     double ratio = isfinite(fmax(left, right)) ? bend(centre, left, right) / wanted : INFINITY;
     rise = fmax(fmax(left, right) - centre, 0);
     if (ratio > 0.1 && ratio < 10) {
-      *scale = fmax(step / sqrt(ratio * wanted), shortest);
+      *scale = step / sqrt(ratio * wanted);
       return rise * rise / (2 * ratio * wanted);
     }
     *(ratio < 1 ? &too_short : &too_long) = step;
@@ -64,7 +65,7 @@ double erg_measure_coordinate(erg_target *target, erg_point *point, size_t i, do
     step = fmin(fmax(step, shortest), LONGEST_STEP);
     reach = fmin(reach * reach, 1e50);
   }
-  *scale = too_short > 0 ? too_short : step;
+  *scale = (too_short > 0 ? too_short : step) / sqrt(wanted);
   return rise;
 }
 

@@ -12,6 +12,7 @@
 enum {
   PLAIN_STARTS = 50,
   MOST_STARTS = 5000,
+  CLIMBS = 3,
   MOST_ROUNDS = 60,
   MOST_SWEPT_SINGLY = 24, /* with more coordinates, gradients find most scales all at once */
   SHAKES = 4
@@ -138,9 +139,36 @@ void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_s
     double before = point->log_density;
     sweep(climber, target, point, stream, scales, FAR_OFF, true);
     erg_ascend(climber->ascent, target, point, scales, goal);
-    if (round > 0 && point->log_density - before < FAR_OFF)
+    if (point->log_density - before < FAR_OFF)
       return;
   }
+}
+
+/* Height times width, so that a narrow peak is not preferred for its height alone. */
+static double log_mass(const erg_point *point, size_t dim, const double *scales) {
+  double total = point->log_density;
+  for (size_t i = 0; i < dim; i++)
+    total += log(scales[i]);
+  return total;
+}
+
+bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, erg_stream *stream) {
+  size_t dim = target->dim;
+  erg_climber *climber = erg_climber_new(arena, dim);
+  double *scales = ERG_NEW(arena, double, dim), best = -INFINITY;
+  erg_point rival = {.x = ERG_NEW(arena, double, dim)};
+  int climbs = 0;
+  for (; climbs < CLIMBS && erg_find_start(target, &rival, stream); climbs++) {
+    erg_climb(climber, target, &rival, stream, scales);
+    double mass = log_mass(&rival, dim, scales);
+    if (climbs == 0 || mass > best + 20 + 2.0 * dim) {
+      best = mass;
+      memcpy(point->x, rival.x, dim * sizeof(double));
+      point->log_density = rival.log_density;
+      point->has_gradient = false;
+    }
+  }
+  return climbs > 0;
 }
 
 bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,

@@ -1,6 +1,9 @@
 #include "bind/fit/draws.h"
+#include "bind/fit/parts.h"
 #include "bind/module.h"
 
 void erg_open_fit(lua_State *L) {
   erg_open_draws(L);
+  erg_open_diagnostics(L);
+  erg_open_analysis(L);
 }

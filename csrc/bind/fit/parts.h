@@ -1,0 +1,11 @@
+/* Each adds its functions to the table on top of the stack. */
+#ifndef ERG_BIND_FIT_PARTS_H
+#define ERG_BIND_FIT_PARTS_H
+
+#include <lua.h>
+
+void erg_open_diagnostics(lua_State *L);
+void erg_open_analysis(lua_State *L);
+void erg_open_rows(lua_State *L);
+
+#endif

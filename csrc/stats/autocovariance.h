@@ -1,0 +1,22 @@
+/* Sums of lagged products, from which autocorrelations and effective sizes follow. */
+#ifndef ERG_STATS_AUTOCOVARIANCE_H
+#define ERG_STATS_AUTOCOVARIANCE_H
+
+#include <stddef.h>
+
+/* Chains of one length, one after another. */
+typedef struct {
+  double *values;
+  size_t chains;
+  size_t length;
+} erg_series;
+
+/* The doubles of scratch that lags below `end` need. */
+size_t erg_lagged_products_scratch(size_t end);
+
+/* Sets sums[lag] to the sum of x[t] x[t + lag] over all chains, for first <= lag < end. `end` is
+ * at most the chains' length. */
+void erg_lagged_products(erg_series series, size_t first, size_t end, double *sums,
+                         double *scratch);
+
+#endif

@@ -1,0 +1,109 @@
+-- What printing a fit or its summary shows.
+
+local format = require "ergodic.fit.format"
+
+local text = {}
+
+-- With the heading and the verdict, a fit of any size stays on one screen.
+local MOST_ROWS, WORST_ROWS = 16, 10
+
+local ESTIMATES = { "mean", "sd", "q05", "q50", "q95" }
+local DIAGNOSTICS = { { "rhat", "%.3f" }, { "ess_bulk", "%.0f" }, { "ess_tail", "%.0f" } }
+
+---An outlier can make the sd far larger than the body of the draws.
+---@param row ergodic.SummaryRow
+---@return number?
+local function scale_of(row)
+  local spread = row.q05 and row.q95 - row.q05
+  return spread and spread > 0 and row.sd and math.min(spread, row.sd) or row.sd
+end
+
+---A table of the rows with these names.
+---@param summary table<string, ergodic.SummaryRow>
+---@param names string[]
+---@param estimates_only? boolean
+---@return string
+function text.summary(summary, names, estimates_only)
+  local diagnostics = estimates_only and {} or DIAGNOSTICS
+  local rows = { { "", table.unpack(ESTIMATES) } }
+  for _, diagnostic in ipairs(diagnostics) do
+    table.insert(rows[1], diagnostic[1])
+  end
+  for _, name in ipairs(names) do
+    local row, cells = summary[name], { format.name(name) }
+    for _, field in ipairs(ESTIMATES) do
+      cells[#cells + 1] = format.number(row[field], field == "sd" and row.sd or scale_of(row))
+    end
+    for _, diagnostic in ipairs(diagnostics) do
+      local value = row[diagnostic[1]]
+      cells[#cells + 1] = value and diagnostic[2]:format(value) or "-"
+    end
+    rows[#rows + 1] = cells
+  end
+  return format.columns(rows)
+end
+
+---The table of all the names if they are few, and otherwise of the first few in `order()`.
+---@param names string[]
+---@param order fun(): string[]
+---@param tabulate fun(names: string[]): string
+---@param remark string takes the number shown and the number in all
+---@return string
+function text.abridged(names, order, tabulate, remark)
+  if #names <= MOST_ROWS then
+    return tabulate(names)
+  end
+  return tabulate(table.move(order(), 1, WORST_ROWS, 1, {})) .. "\n" .. remark:format(WORST_ROWS, #names)
+end
+
+---@param fit ergodic.Fit
+---@return string
+local function heading(fit)
+  local parts = { ("%s in %s"):format(format.count(fit:size(), "draw"), format.count(#fit.chains, "chain")) }
+  if fit.kernel then
+    parts[#parts + 1] = format.name(fit.kernel) .. (fit.compiled and ", compiled" or "")
+  end
+  if fit.acceptance then
+    parts[#parts + 1] = ("acceptance %.2f"):format(fit.acceptance)
+  end
+  if fit.seed then
+    parts[#parts + 1] = ("seed %d"):format(fit.seed)
+  end
+  return table.concat(parts, "; ")
+end
+
+---@param lines string[]
+---@param verdict ergodic.Verdict
+local function add_verdict(lines, verdict)
+  lines[#lines + 1] = format.wrap(verdict.headline)
+  local advice, given = {}, {}
+  for _, problem in ipairs(verdict.problems) do
+    lines[#lines + 1] = format.wrap("- " .. problem.message)
+    advice[#advice + 1] = not given[problem.advice] and problem.advice or nil
+    given[problem.advice] = true
+  end
+  if advice[1] then
+    lines[#lines + 1] = format.wrap("What to try: " .. table.concat(advice, " "))
+  end
+  for _, note in ipairs(verdict.notes) do
+    lines[#lines + 1] = format.wrap("Note: " .. note.message)
+  end
+end
+
+---@param fit ergodic.Fit
+---@return string
+function text.fit(fit)
+  local lines = { heading(fit) }
+  if fit:size() > 0 then
+    lines[2] = text.abridged(fit.names, function() return fit:worst_first() end,
+      function(names) return text.summary(fit:summary(), names) end,
+      "The worst %d of %d; print(fit:summary()) shows them all.")
+  end
+  if fit.why_not_compiled then
+    lines[#lines + 1] = format.wrap("Not compiled: " .. format.name(fit.why_not_compiled))
+  end
+  add_verdict(lines, fit:verdict())
+  return table.concat(lines, "\n")
+end
+
+return text

@@ -87,11 +87,38 @@ double erg_lbeta_da(double a, double b) {
   return -log1p(b * near) - 0.5 * gap - series - shift;
 }
 
+double erg_log1pmx(double x) {
+  if (!(fabs(x) < 0.125))
+    return log1p(x) - x;
+  static const double atanh_series[SERIES_TERMS] = {1.0 / 3,  1.0 / 5,  1.0 / 7, 1.0 / 9,
+                                                    1.0 / 11, 1.0 / 13, 1.0 / 15};
+  double ratio = x / (2 + x);
+  double square = ratio * ratio;
+  return ratio * (2 * square * series_at(atanh_series, square) - x);
+}
+
+double erg_logit(double p) {
+  return p < 0.25 ? log(p / (1 - p)) : log1p((2 * p - 1) / (1 - p));
+}
+
+double erg_inv_logit(double x) {
+  double odds = exp(-fabs(x));
+  return (x < 0 ? odds : 1) / (1 + odds);
+}
+
+double erg_log1p_exp(double x) {
+  return (x > 0 ? x : 0) + log1p(exp(-fabs(x)));
+}
+
+double erg_normal_cdf(double z) {
+  return 0.5 * erfc(-z * M_SQRT1_2);
+}
+
 double erg_log_normal_cdf(double z) {
   if (z > 0)
-    return log1p(-0.5 * erfc(z * M_SQRT1_2));
+    return log1p(-erg_normal_cdf(-z));
   if (z > -35)
-    return log(0.5 * erfc(-z * M_SQRT1_2));
+    return log(erg_normal_cdf(z));
   static const double mills_series[SERIES_TERMS] = {1, -1, 3, -15, 105, -945, 10395};
   return -0.5 * z * z - ERG_LOG_SQRT_2PI + log(series_at(mills_series, 1 / (z * z)) / -z);
 }

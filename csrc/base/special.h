@@ -18,6 +18,18 @@ double erg_lbeta(double a, double b);
 /* The derivative of erg_lbeta in a: digamma(a) - digamma(a + b). */
 double erg_lbeta_da(double a, double b);
 
+/* log(1 + x) - x. */
+double erg_log1pmx(double x);
+
+double erg_logit(double p);
+double erg_inv_logit(double x);
+
+/* log(1 + exp(x)). */
+double erg_log1p_exp(double x);
+
+/* P(Z <= z) for a standard normal Z. */
+double erg_normal_cdf(double z);
+
 /* log P(Z <= z) for a standard normal Z. */
 double erg_log_normal_cdf(double z);
 

@@ -1,7 +1,5 @@
 #include "base/stream.h"
 
-#include <gsl/gsl_cdf.h>
-
 /* SplitMix64's step: a bijection that spreads each input bit over the output. */
 static uint64_t mix(uint64_t bits) {
   bits += 0x9e3779b97f4a7c15U;
@@ -45,8 +43,4 @@ uint64_t erg_stream_below(erg_stream *stream, uint64_t bound) {
   while (bits < biased_below)
     bits = erg_stream_bits(stream);
   return bits % bound;
-}
-
-double erg_stream_normal(erg_stream *stream) {
-  return gsl_cdf_ugaussian_Pinv(erg_stream_uniform(stream));
 }

@@ -3,6 +3,7 @@
 #define ERG_BASE_STREAM_H
 
 #include <gsl/gsl_rng.h>
+#include <math.h>
 #include <stdint.h>
 
 typedef struct {
@@ -39,6 +40,10 @@ static inline double erg_stream_uniform(erg_stream *stream) {
 
 /* Uniform on 0 .. bound - 1, without bias. `bound` is at least 1. */
 uint64_t erg_stream_below(erg_stream *stream, uint64_t bound);
+
+static inline double erg_stream_exponential(erg_stream *stream) {
+  return -log(erg_stream_uniform(stream));
+}
 
 double erg_stream_normal(erg_stream *stream);
 

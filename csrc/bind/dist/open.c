@@ -1,5 +1,12 @@
+#include "bind/dist/call.h"
 #include "bind/module.h"
 
 void erg_open_dist(lua_State *L) {
-  (void)L;
+  lua_newtable(L);
+  erg_open_scalar_families(L);
+  erg_open_categorical(L);
+  erg_open_simplex_families(L);
+  erg_open_gaussian_families(L);
+  erg_open_helpers(L);
+  lua_setfield(L, -2, "distributions");
 }

@@ -1,0 +1,122 @@
+/* What the bindings of distributions share: their names, their errors and their arrays. */
+#ifndef ERG_BIND_DIST_CALL_H
+#define ERG_BIND_DIST_CALL_H
+
+#include "bind/context.h"
+#include "bind/record/calls.h"
+#include "dist/family.h"
+
+/* The longest array that one call takes or makes. */
+#define ERG_MAX_LENGTH 100000000
+
+/* The most rows of a covariance or scale matrix. */
+#define ERG_MAX_DIMENSION 5000
+
+typedef enum {
+  ERG_DRAW,
+  ERG_LOGPDF,
+  ERG_PDF,
+  ERG_CDF,
+  ERG_SF,
+  ERG_QUANTILE,
+  ERG_ISF
+} erg_operation;
+
+/* The second upvalue of each function; one C function serves many public ones. */
+typedef struct {
+  erg_context *context;
+  const char *owner; /* "normal" in mc.normal.draw; NULL in mc.sum */
+  const char *name;
+  const void *subject; /* whatever the function needs, such as its family */
+  erg_operation operation;
+} erg_call;
+
+static inline const erg_call *erg_call_of(lua_State *L) {
+  return lua_touserdata(L, lua_upvalueindex(2));
+}
+
+/* True if the recorder has pushed the call's result. */
+static inline bool erg_was_recorded(lua_State *L, const erg_call *call) {
+  return call->context->recorder && erg_record_call(L, call->owner, call->name);
+}
+
+/* Sets the field `call.name` of the table on top of the stack. */
+void erg_set_call(lua_State *L, erg_call call, lua_CFunction function);
+
+/* Sets a table of `draw`, and of `evaluate` as each operation up to `last`, as the field `owner`.
+ */
+void erg_set_family(lua_State *L, const char *owner, const void *subject, lua_CFunction draw,
+                    lua_CFunction evaluate, erg_operation last);
+
+/* Raises a message, in lua_pushfstring's format, after the name of the running function. */
+_Noreturn void erg_misuse(lua_State *L, const char *format, ...);
+
+/* The same for an invalid parameter, except that during a proposal it takes note and returns. */
+void erg_invalid(lua_State *L, const char *format, ...);
+
+/* Reports that `name`, or name[position] unless position is 0, is outside its domain. */
+void erg_outside(lua_State *L, const char *name, size_t position, const erg_domain *domain,
+                 double value);
+
+/* Whether every value is in the domain. If not, it reports the first as invalid. */
+bool erg_all_inside(lua_State *L, const char *name, size_t count, const double *values,
+                    const erg_domain *domain);
+
+void erg_refuse_extra_arguments(lua_State *L, int most);
+double erg_number_argument(lua_State *L, int index, const char *name);
+
+/* The `n` of a draw, which is the last argument; -1 if it is absent. */
+lua_Integer erg_draw_count(lua_State *L, int index);
+
+/* The length of the array at `index`. Refuses a table whose length would hide some of it. */
+size_t erg_array_length(lua_State *L, int index, const char *name);
+
+/* Reads the items after the first `skip`. `index` is absolute. */
+void erg_read_range(lua_State *L, int index, const char *name, size_t skip, size_t count,
+                    double *values);
+
+/* Reads an array that must have exactly `count` items. */
+void erg_read_exactly(lua_State *L, int index, const char *name, size_t count, double *values);
+
+/* Reads row `row`, from 1, of an array of rows. */
+void erg_read_row(lua_State *L, int index, const char *name, size_t row, size_t count,
+                  double *values);
+
+/* Reads `count` weights and normalises them. Returns false if they were reported as invalid. */
+bool erg_read_weights(lua_State *L, int index, const char *name, size_t count, double *weights);
+
+/* Room for numbers, on the C stack when they are few. */
+typedef struct {
+  double local[256];
+} erg_scratch;
+
+/* Pushes a userdata if the numbers do not fit in `scratch`. They are not initialised. */
+double *erg_room(lua_State *L, erg_scratch *scratch, size_t count);
+
+/* Pushes an integer if `whole` and the value fits in one, else a float. */
+static inline void erg_push_value(lua_State *L, double value, bool whole) {
+  if (whole && fabs(value) < 0x1p63)
+    lua_pushinteger(L, (lua_Integer)value);
+  else
+    lua_pushnumber(L, value);
+}
+
+/* Stores values after the first `skip` items of the table on top of the stack. */
+void erg_write_range(lua_State *L, size_t skip, size_t count, const double *values, bool whole);
+
+void erg_push_values(lua_State *L, size_t count, const double *values, bool whole);
+
+/* Polls once per few thousand numbers, for item `index` of a loop over items of `size` numbers. */
+static inline void erg_poll_sometimes(lua_State *L, size_t index, size_t size) {
+  if (size >= 4096 || (index + 1) * size % 4096 < size)
+    erg_poll(L);
+}
+
+/* Each adds its public functions to the table on top of the stack. */
+void erg_open_scalar_families(lua_State *L);
+void erg_open_categorical(lua_State *L);
+void erg_open_simplex_families(lua_State *L);
+void erg_open_gaussian_families(lua_State *L);
+void erg_open_helpers(lua_State *L);
+
+#endif

@@ -1,0 +1,182 @@
+/* mc.FAMILY.OPERATION for the families of one number, whose arguments broadcast. */
+#include "bind/dist/call.h"
+
+enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1, BLOCK = 256 };
+
+/* Numbers and arrays of one length, read a block at a time. The parameters come last. */
+typedef struct {
+  int count;
+  int first_parameter;
+  const char *names[MAX_ARGUMENTS];
+  bool is_array[MAX_ARGUMENTS];
+  bool law_varies;
+  lua_Integer length; /* -1 if all are numbers */
+  double values[MAX_ARGUMENTS][BLOCK];
+} arguments;
+
+static bool is_inverse(erg_operation operation) {
+  return operation == ERG_QUANTILE || operation == ERG_ISF;
+}
+
+static bool gives_integers(const erg_call *call) {
+  const erg_family *family = call->subject;
+  return family->discrete && (call->operation == ERG_DRAW || is_inverse(call->operation));
+}
+
+static void inspect(lua_State *L, const erg_call *call, arguments *given) {
+  const erg_family *family = call->subject;
+  given->first_parameter = call->operation != ERG_DRAW;
+  given->count = given->first_parameter + family->count;
+  given->names[0] = is_inverse(call->operation) ? "the probability" : "x";
+  given->law_varies = false;
+  given->length = -1;
+  for (int i = 0; i < given->count; i++) {
+    if (i >= given->first_parameter)
+      given->names[i] = family->parameters[i - given->first_parameter].name;
+    given->is_array[i] = lua_istable(L, i + 1);
+    if (!given->is_array[i]) {
+      if (lua_type(L, i + 1) != LUA_TNUMBER)
+        erg_misuse(L, "%s must be a number or an array of numbers, got %s", given->names[i],
+                   luaL_typename(L, i + 1));
+      given->values[i][0] = lua_tonumber(L, i + 1);
+      continue;
+    }
+    lua_Integer length = (lua_Integer)erg_array_length(L, i + 1, given->names[i]);
+    if (given->length >= 0 && length != given->length)
+      erg_misuse(L,
+                 "arrays must have the same length, but %s has %I items and the one before has %I",
+                 given->names[i], length, given->length);
+    given->length = length;
+    given->law_varies = given->law_varies || i >= given->first_parameter;
+  }
+}
+
+/* Sets the law's parameters for item `item` of the arrays, and reports any fault in them. */
+static bool set_law(lua_State *L, const arguments *given, size_t item, erg_law *law) {
+  const erg_family *family = law->family;
+  for (int i = 0; i < family->count; i++) {
+    int argument = given->first_parameter + i;
+    law->p[i] = given->values[argument][given->is_array[argument] ? item % BLOCK : 0];
+  }
+  int fault = erg_law_fault(law);
+  if (fault == ERG_ENDS_CROSSED) {
+    erg_invalid(L, "lo must be %s hi, got %f and %f", family->discrete ? "at most" : "below",
+                law->p[family->count - 2], law->p[family->count - 1]);
+  } else if (fault != ERG_NO_FAULT) {
+    size_t position = given->is_array[given->first_parameter + fault] ? item + 1 : 0;
+    erg_outside(L, family->parameters[fault].name, position, family->parameters[fault].domain,
+                law->p[fault]);
+  } else if (given->first_parameter > 0) {
+    erg_law_prepare(law);
+  }
+  return fault == ERG_NO_FAULT;
+}
+
+static inline double apply(lua_State *L, const erg_call *call, const erg_law *law, double x) {
+  switch (call->operation) {
+  case ERG_DRAW:
+    return law->family->draw(&call->context->stream, law->p);
+  case ERG_LOGPDF:
+    return erg_logpdf(law, x);
+  case ERG_PDF:
+    return exp(erg_logpdf(law, x));
+  case ERG_CDF:
+  case ERG_SF:
+    return erg_tail(law, x, call->operation == ERG_SF);
+  default:
+    if (erg_domain_has(&erg_probability, x))
+      return erg_quantile(law, x, call->operation == ERG_ISF);
+    erg_outside(L, "the probability", 0, &erg_probability, x);
+    return NAN;
+  }
+}
+
+/* Works through `length` items. The result is their sum for logpdf, else an array. */
+static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_t length) {
+  erg_law law = {.family = call->subject};
+  bool valid = given->law_varies || set_law(L, given, 0, &law);
+  bool summed = call->operation == ERG_LOGPDF;
+  double total = valid ? 0 : NAN;
+  if (!summed)
+    lua_createtable(L, (int)length, 0);
+  for (size_t start = 0; start < length; start += BLOCK) {
+    size_t count = length - start < BLOCK ? length - start : BLOCK;
+    for (int i = 0; i < given->count; i++)
+      if (given->is_array[i])
+        erg_read_range(L, i + 1, given->names[i], start, count, given->values[i]);
+    double results[BLOCK];
+    double subtotal = 0;
+    for (size_t i = 0; i < count; i++) {
+      if (given->law_varies)
+        valid = set_law(L, given, start + i, &law);
+      results[i] = valid ? apply(L, call, &law, given->values[0][given->is_array[0] ? i : 0]) : NAN;
+      subtotal += results[i];
+    }
+    total += subtotal;
+    if (!summed)
+      erg_write_range(L, start, count, results, gives_integers(call));
+    erg_poll_sometimes(L, start / BLOCK, call->operation >= ERG_CDF ? count * 16 : count);
+  }
+  if (summed)
+    lua_pushnumber(L, total);
+  return 1;
+}
+
+/* Every call but the commonest: arrays, a count of draws, or something wrong. */
+__attribute__((noinline)) static int general_call(lua_State *L, const erg_call *call) {
+  const erg_family *family = call->subject;
+  lua_Integer count = -1;
+  if (call->operation == ERG_DRAW)
+    count = erg_draw_count(L, family->count + 1);
+  else
+    erg_refuse_extra_arguments(L, family->count + 1);
+  arguments given;
+  inspect(L, call, &given);
+  if (count >= 0 && given.length >= 0 && count != given.length)
+    erg_misuse(L, "n is %I, but the parameters have %I items", count, given.length);
+  if (count >= 0 || given.length >= 0)
+    return broadcast(L, call, &given, (size_t)(count >= 0 ? count : given.length));
+  erg_law law = {.family = family};
+  double result = set_law(L, &given, 0, &law) ? apply(L, call, &law, given.values[0][0]) : NAN;
+  erg_push_value(L, result, gives_integers(call));
+  return 1;
+}
+
+/* Whether the arguments from `first` on are exactly the family's parameters, all valid numbers. */
+static inline bool read_plain_law(lua_State *L, int first, erg_law *law) {
+  int count = law->family->count;
+  if (lua_gettop(L) != first + count - 1)
+    return false;
+  for (int i = 0; i < count; i++) {
+    if (lua_type(L, first + i) != LUA_TNUMBER)
+      return false;
+    law->p[i] = lua_tonumber(L, first + i);
+  }
+  return erg_law_fault(law) == ERG_NO_FAULT;
+}
+
+static int draw(lua_State *L) {
+  const erg_call *call = erg_call_of(L);
+  erg_law law = {.family = call->subject};
+  if (!read_plain_law(L, 1, &law))
+    return general_call(L, call);
+  erg_push_value(L, law.family->draw(&call->context->stream, law.p), law.family->discrete);
+  return 1;
+}
+
+static int evaluate(lua_State *L) {
+  const erg_call *call = erg_call_of(L);
+  if (!is_inverse(call->operation) && erg_was_recorded(L, call))
+    return 1;
+  erg_law law = {.family = call->subject};
+  if (lua_type(L, 1) != LUA_TNUMBER || !read_plain_law(L, 2, &law))
+    return general_call(L, call);
+  erg_law_prepare(&law);
+  erg_push_value(L, apply(L, call, &law, lua_tonumber(L, 1)), gives_integers(call));
+  return 1;
+}
+
+void erg_open_scalar_families(lua_State *L) {
+  for (const erg_family *const *family = erg_families; *family; family++)
+    erg_set_family(L, (*family)->name, *family, draw, evaluate, ERG_ISF);
+}

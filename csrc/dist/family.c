@@ -1,0 +1,80 @@
+#include "dist/family.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "dist/families.h"
+#include "dist/invert.h"
+
+const erg_domain erg_finite = {-DBL_MAX, DBL_MAX, false, "finite"};
+const erg_domain erg_positive = {DBL_TRUE_MIN, DBL_MAX, false, "positive and finite"};
+const erg_domain erg_nonnegative = {0, DBL_MAX, false, "finite and at least 0"};
+const erg_domain erg_probability = {0, 1, false, "from 0 to 1"};
+const erg_domain erg_count = {0, DBL_MAX, true, "a whole number, at least 0"};
+const erg_domain erg_extended_real = {-INFINITY, INFINITY, false, "a number"};
+
+const erg_family *const erg_families[] = {&erg_normal,          &erg_lognormal,
+                                          &erg_cauchy,          &erg_logistic,
+                                          &erg_laplace,         &erg_truncated_normal,
+                                          &erg_uniform,         &erg_integer,
+                                          &erg_exponential,     &erg_weibull,
+                                          &erg_gamma,           &erg_inverse_gamma,
+                                          &erg_chisq,           &erg_beta,
+                                          &erg_student_t,       &erg_poisson,
+                                          &erg_poisson_log,     &erg_bernoulli,
+                                          &erg_bernoulli_logit, &erg_binomial,
+                                          &erg_binomial_logit,  &erg_negative_binomial,
+                                          &erg_geometric,       NULL};
+
+const erg_family *erg_find_family(const char *name) {
+  const erg_family *const *family = erg_families;
+  while (*family && strcmp((*family)->name, name) != 0)
+    family++;
+  return *family;
+}
+
+void erg_law_prepare(erg_law *law) {
+  const erg_family *family = law->family;
+  law->lo = family->support == ERG_ON_LINE ? -INFINITY : 0;
+  law->hi = INFINITY;
+  if (family->support == ERG_ZERO_TO_ONE) {
+    law->hi = 1;
+  } else if (family->support == ERG_ZERO_TO_SIZE) {
+    law->hi = law->p[0];
+  } else if (family->support == ERG_LO_TO_HI) {
+    law->lo = law->p[family->count - 2];
+    law->hi = law->p[family->count - 1];
+  }
+  law->constant = family->constant ? family->constant(law->p) : 0;
+}
+
+double erg_logpdf(const erg_law *law, double x) {
+  if (!(x >= law->lo && x <= law->hi && isfinite(x)))
+    return isnan(x) ? x : -INFINITY;
+  if (law->family->discrete && x != floor(x))
+    return -INFINITY;
+  return law->family->logpdf(law, x);
+}
+
+double erg_tail(const erg_law *law, double x, bool upper) {
+  bool discrete = law->family->discrete;
+  if (isnan(x))
+    return x;
+  if (x >= law->hi)
+    return upper ? 0 : 1;
+  if (discrete ? x < law->lo : x <= law->lo)
+    return upper ? 1 : 0;
+  return law->family->tail(law, discrete ? floor(x) : x, upper);
+}
+
+double erg_quantile(const erg_law *law, double probability, bool upper) {
+  if (law->family->discrete)
+    return erg_invert_discrete(law, probability, upper);
+  if (probability > 0.5) {
+    probability = 1 - probability;
+    upper = !upper;
+  }
+  if (probability == 0)
+    return upper ? law->hi : law->lo;
+  return law->family->inverse(law, probability, upper);
+}

@@ -1,0 +1,101 @@
+/* Families of distributions of one number. Each is one constant erg_family, listed in family.c. */
+#ifndef ERG_DIST_FAMILY_H
+#define ERG_DIST_FAMILY_H
+
+#include <stdbool.h>
+
+#include "base/stream.h"
+
+enum { ERG_MAX_PARAMETERS = 4 };
+
+typedef struct {
+  double least, most;
+  bool whole;
+  const char *wants; /* completes "must be ..." */
+} erg_domain;
+
+extern const erg_domain erg_finite, erg_positive, erg_nonnegative, erg_probability, erg_count,
+    erg_extended_real;
+
+static inline bool erg_domain_has(const erg_domain *domain, double value) {
+  return value >= domain->least && value <= domain->most &&
+         (!domain->whole || value == floor(value));
+}
+
+typedef enum {
+  ERG_ON_LINE,
+  ERG_FROM_ZERO,
+  ERG_ZERO_TO_ONE,
+  ERG_ZERO_TO_SIZE, /* the size is the first parameter */
+  ERG_LO_TO_HI      /* the ends are the last two parameters */
+} erg_support;
+
+typedef struct erg_family erg_family;
+
+/* A family with values for its parameters. erg_law_prepare fills in the rest. */
+typedef struct {
+  const erg_family *family;
+  double p[ERG_MAX_PARAMETERS];
+  double lo, hi;
+  double constant;
+} erg_law;
+
+/* The functions see only valid parameters, and finite values inside the support. */
+struct erg_family {
+  const char *name;
+  struct {
+    const char *name;
+    const erg_domain *domain;
+  } parameters[ERG_MAX_PARAMETERS];
+  int count;
+  erg_support support;
+  bool discrete;
+  double (*draw)(erg_stream *stream, const double *p);
+  /* Optional: the costly part of the functions below that depends on the parameters alone. */
+  double (*constant)(const double *p);
+  double (*logpdf)(const erg_law *law, double x);
+  /* P(X > x) if `upper`, else P(X <= x). */
+  double (*tail)(const erg_law *law, double x, bool upper);
+  /* Inverts `tail` for 0 < probability <= 1/2. A discrete family need only come near. */
+  double (*inverse)(const erg_law *law, double probability, bool upper);
+};
+
+/* Ends with NULL. */
+extern const erg_family *const erg_families[];
+
+/* NULL if there is none. */
+const erg_family *erg_find_family(const char *name);
+
+enum { ERG_NO_FAULT = -1, ERG_ENDS_CROSSED = -2 };
+
+/* The index of the first parameter outside its domain, or one of the two codes above. */
+static inline int erg_law_fault(const erg_law *law) {
+  const erg_family *family = law->family;
+  for (int i = 0; i < family->count; i++)
+    if (!erg_domain_has(family->parameters[i].domain, law->p[i]))
+      return i;
+  if (family->support != ERG_LO_TO_HI)
+    return ERG_NO_FAULT;
+  double lo = law->p[family->count - 2];
+  double hi = law->p[family->count - 1];
+  return lo < hi || (lo == hi && family->discrete) ? ERG_NO_FAULT : ERG_ENDS_CROSSED;
+}
+
+/* Readies a law without a fault for the functions below, which take any x. */
+void erg_law_prepare(erg_law *law);
+
+double erg_logpdf(const erg_law *law, double x);
+double erg_tail(const erg_law *law, double x, bool upper);
+
+/* Rounding in a tail must not turn an exact tie, such as a median, into the next count. */
+#define ERG_TIE_TOLERANCE 1e-13
+
+/* The least x with P(X <= x) >= probability or, if `upper`, with P(X > x) <= probability. */
+double erg_quantile(const erg_law *law, double probability, bool upper);
+
+/* weight * log_x, where no weight on log 0 counts as 0. */
+static inline double erg_weighted_log(double weight, double log_x) {
+  return weight == 0 ? 0 : weight * log_x;
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* The regularised incomplete gamma and beta functions, with full relative accuracy in both tails
+ * and bounded work at any shape. GSL's return NaN or lose their digits at large shapes.
+ *
+ * Arguments come with their logs, which stay exact where the numbers underflow. A "front" is
+ * x^a e^-x / Gamma(a) or x^a (1 - x)^b / B(a, b): the density of log x, or of logit x. */
+#ifndef ERG_DIST_INCOMPLETE_H
+#define ERG_DIST_INCOMPLETE_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct {
+  double x, log_x;
+} erg_magnitude;
+
+erg_magnitude erg_magnitude_of(double x);
+erg_magnitude erg_magnitude_from_log(double log_x);
+
+/* a * b, and a / b. */
+erg_magnitude erg_product(double a, double b);
+erg_magnitude erg_quotient(double a, double b);
+
+/* x + y = 1. */
+typedef struct {
+  double x, y, log_x, log_y;
+} erg_split;
+
+/* log(1 - x). log is quicker than log1p, and as good once x is not small. */
+static inline double erg_log_complement(double x) {
+  return x < 0.125 ? log1p(-x) : log(1 - x);
+}
+
+erg_split erg_split_of(double x);
+erg_split erg_split_from_logit(double logit);
+
+typedef struct {
+  double a;
+  double constant; /* erg_gamma_constant(a) */
+} erg_gamma_shape;
+
+double erg_gamma_constant(double a);
+erg_gamma_shape erg_gamma_shape_of(double a);
+double erg_gamma_log_front(erg_gamma_shape shape, erg_magnitude at);
+
+/* P(a, x), or if `upper` Q(a, x). */
+double erg_gamma_tail(erg_gamma_shape shape, erg_magnitude at, bool upper);
+
+/* The log of the x at which erg_gamma_tail is `probability`, for 0 < probability <= 1/2. */
+double erg_gamma_log_quantile(erg_gamma_shape shape, double probability, bool upper);
+
+typedef struct {
+  double a, b;
+  double constant; /* erg_beta_constant(a, b) */
+} erg_beta_shape;
+
+double erg_beta_constant(double a, double b);
+erg_beta_shape erg_beta_shape_of(double a, double b);
+double erg_beta_log_front(erg_beta_shape shape, erg_split at);
+
+/* I_x(a, b), or if `upper` its complement. */
+double erg_beta_tail(erg_beta_shape shape, erg_split at, bool upper);
+
+/* The logit of the x at which erg_beta_tail is `probability`, for 0 < probability < 1. The search
+ * starts from the logit `guess`. */
+double erg_beta_logit_quantile(erg_beta_shape shape, double probability, bool upper, double guess);
+
+#endif

@@ -1,0 +1,100 @@
+#include "dist/invert.h"
+
+#include <float.h>
+#include <gsl/gsl_cdf.h>
+
+#include "dist/families.h"
+
+/* Halley's method cubes the error, so a step this small is the last that matters. */
+#define LAST_STEP 2e-5
+enum { HALLEY_STEPS = 30, BISECTIONS = 100 };
+
+double erg_invert(erg_inversion problem, double probability, bool upper) {
+  double x = problem.guess;
+  for (int i = 0; i < HALLEY_STEPS + BISECTIONS; i++) {
+    if (!(x > problem.lo && x < problem.hi) || i >= HALLEY_STEPS)
+      x = 0.5 * problem.lo + 0.5 * problem.hi;
+    if (x <= problem.lo || x >= problem.hi)
+      break;
+    erg_tail_point point = problem.at(problem.subject, x, upper);
+    if ((point.tail < probability) != upper)
+      problem.lo = x;
+    else
+      problem.hi = x;
+
+    double miss = log(point.tail / probability);
+    double step = (upper ? miss : -miss) * (point.tail / point.density);
+    double bend = 0.5 * (step * point.slope + miss);
+    double next = x + (fabs(bend) < 0.5 ? step / (1 + bend) : step);
+    if (fabs(miss) + fabs(step * point.slope) < LAST_STEP || (next == x && fabs(miss) < 1))
+      return next;
+    x = next;
+  }
+  return fmin(fmax(x, problem.lo), problem.hi);
+}
+
+typedef struct {
+  const erg_law *law;
+  double probability;
+  bool upper;
+} count_goal;
+
+static bool reaches(const count_goal *goal, double k) {
+  double tail = erg_tail(goal->law, k, goal->upper);
+  return goal->upper ? tail <= goal->probability : tail >= goal->probability;
+}
+
+/* Steps away from the guess in doubling strides, then bisects. */
+static double least_reaching(const count_goal *goal, double guess) {
+  double stride = 1 + floor(fabs(guess) * DBL_EPSILON);
+  double below = guess - stride;
+  double above = guess;
+  if (reaches(goal, guess)) {
+    while (below >= goal->law->lo && below < above && reaches(goal, below)) {
+      above = below;
+      stride *= 2;
+      below = fmax(below - stride, goal->law->lo - 1);
+    }
+  } else {
+    do {
+      below = above;
+      above = fmin(above + stride, goal->law->hi);
+      stride *= 2;
+    } while (above < goal->law->hi && !reaches(goal, above));
+  }
+  for (;;) {
+    double middle = floor(0.5 * below + 0.5 * above);
+    if (middle <= below || middle >= above)
+      return above;
+    if (reaches(goal, middle))
+      above = middle;
+    else
+      below = middle;
+  }
+}
+
+double erg_invert_discrete(const erg_law *law, double probability, bool upper) {
+  double rounding = 0;
+  if (probability > 0.5) {
+    probability = 1 - probability;
+    upper = !upper;
+    rounding = DBL_EPSILON / 4;
+  }
+  if (probability == 0)
+    return upper && erg_tail(law, law->lo, true) > 0 ? law->hi : law->lo;
+  double slack = probability * ERG_TIE_TOLERANCE + rounding;
+  count_goal goal = {law, upper ? probability + slack : probability - slack, upper};
+  double guess = floor(law->family->inverse(law, probability, upper) + 0.5);
+  return least_reaching(&goal, fmin(fmax(guess, law->lo), fmin(law->hi, DBL_MAX)));
+}
+
+double erg_normal_quantile(double probability, bool upper) {
+  double z = gsl_cdf_ugaussian_Pinv(probability);
+  return upper ? -z : z;
+}
+
+/* The Cornish-Fisher expansion. */
+double erg_guess_count(double mean, double sd, double skewness, double probability, bool upper) {
+  double z = erg_normal_quantile(probability, upper);
+  return mean + sd * (z + skewness * (z * z - 1) / 6);
+}

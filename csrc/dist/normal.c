@@ -1,0 +1,67 @@
+/* The normal and lognormal families. */
+#include "base/special.h"
+#include "dist/families.h"
+#include "dist/invert.h"
+
+static double normal_draw(erg_stream *stream, const double *p) {
+  return p[0] + p[1] * erg_stream_normal(stream);
+}
+
+static double normal_constant(const double *p) {
+  return -log(p[1]) - ERG_LOG_SQRT_2PI;
+}
+
+static double normal_logpdf(const erg_law *law, double x) {
+  double z = (x - law->p[0]) / law->p[1];
+  return law->constant - 0.5 * z * z;
+}
+
+static double normal_tail(const erg_law *law, double x, bool upper) {
+  double z = (x - law->p[0]) / law->p[1];
+  return erg_normal_cdf(upper ? -z : z);
+}
+
+static double normal_inverse(const erg_law *law, double probability, bool upper) {
+  return law->p[0] + law->p[1] * erg_normal_quantile(probability, upper);
+}
+
+const erg_family erg_normal = {
+    .name = "normal",
+    .parameters = {{"mean", &erg_finite}, {"sd", &erg_positive}},
+    .count = 2,
+    .support = ERG_ON_LINE,
+    .draw = normal_draw,
+    .constant = normal_constant,
+    .logpdf = normal_logpdf,
+    .tail = normal_tail,
+    .inverse = normal_inverse,
+};
+
+static double lognormal_draw(erg_stream *stream, const double *p) {
+  return exp(normal_draw(stream, p));
+}
+
+static double lognormal_logpdf(const erg_law *law, double x) {
+  double log_x = log(x);
+  return x > 0 ? normal_logpdf(law, log_x) - log_x : -INFINITY;
+}
+
+static double lognormal_tail(const erg_law *law, double x, bool upper) {
+  return normal_tail(law, log(x), upper);
+}
+
+static double lognormal_inverse(const erg_law *law, double probability, bool upper) {
+  return exp(normal_inverse(law, probability, upper));
+}
+
+const erg_family erg_lognormal = {
+    .name = "lognormal",
+    .parameters = {{"meanlog", &erg_finite}, {"sdlog", &erg_positive}},
+    .count = 2,
+    .support = ERG_FROM_ZERO,
+    .draw = lognormal_draw,
+    .constant = normal_constant,
+    .logpdf = lognormal_logpdf,
+    .tail = lognormal_tail,
+    .inverse = lognormal_inverse,
+};

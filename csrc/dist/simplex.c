@@ -1,0 +1,109 @@
+#include "dist/simplex.h"
+
+#include "base/special.h"
+#include "dist/families.h"
+
+static double sum(size_t count, const double *values) {
+  double total = 0;
+  for (size_t i = 0; i < count; i++)
+    total += values[i];
+  return total;
+}
+
+static double largest(size_t count, const double *values) {
+  double most = -INFINITY;
+  for (size_t i = 0; i < count; i++)
+    most = values[i] > most ? values[i] : most;
+  return most;
+}
+
+static void divide(size_t count, double *values, double by) {
+  for (size_t i = 0; i < count; i++)
+    values[i] /= by;
+}
+
+void erg_normalise(size_t count, double *weights) {
+  double total = sum(count, weights);
+  if (isinf(total)) {
+    divide(count, weights, largest(count, weights));
+    total = sum(count, weights);
+  }
+  divide(count, weights, total);
+}
+
+void erg_dirichlet_draw(erg_stream *stream, size_t count, const double *alpha, double *x) {
+  double factor = largest(count, alpha);
+  if (factor >= 1) {
+    for (size_t i = 0; i < count; i++)
+      x[i] = erg_draw_gamma(stream, alpha[i]);
+  } else {
+    /* Every gamma draw might underflow, so compare their logs. */
+    for (size_t i = 0; i < count; i++)
+      x[i] = erg_draw_log_gamma(stream, alpha[i], factor);
+    double top = largest(count, x);
+    for (size_t i = 0; i < count; i++)
+      x[i] = exp((x[i] - top) / factor);
+  }
+  erg_normalise(count, x);
+}
+
+/* The density on a face of the simplex, where some x[i] is 0. */
+static double dirichlet_logpdf_on_face(size_t count, const double *alpha, const double *x) {
+  double total = erg_lgamma(sum(count, alpha));
+  for (size_t i = 0; i < count; i++) {
+    if (x[i] == 0 && alpha[i] > 1)
+      return -INFINITY;
+    total += erg_weighted_log(alpha[i] - 1, log(x[i])) - erg_lgamma(alpha[i]);
+  }
+  return total;
+}
+
+/* Independent gammas given their sum: in this form no large terms cancel. */
+double erg_dirichlet_logpdf(size_t count, const double *alpha, const double *x) {
+  double mass = sum(count, x);
+  if (!(fabs(mass - 1) <= ERG_SIMPLEX_TOLERANCE))
+    return isnan(mass) ? NAN : -INFINITY;
+  bool on_face = false;
+  for (size_t i = 0; i < count; i++) {
+    if (x[i] < 0)
+      return -INFINITY;
+    on_face = on_face || x[i] == 0;
+  }
+  if (on_face)
+    return dirichlet_logpdf_on_face(count, alpha, x);
+  double scale = sum(count, alpha);
+  double total = -erg_gamma_log_front(erg_gamma_shape_of(scale), erg_magnitude_of(scale));
+  for (size_t i = 0; i < count; i++)
+    total +=
+        erg_gamma_log_front(erg_gamma_shape_of(alpha[i]), erg_product(scale, x[i])) - log(x[i]);
+  return total;
+}
+
+void erg_multinomial_draw(erg_stream *stream, size_t count, double size, const double *p,
+                          double *x) {
+  /* Until its turn, x[i] holds the probability of all later categories. */
+  double later = 0;
+  for (size_t i = count; i-- > 0;) {
+    x[i] = later;
+    later += p[i];
+  }
+  for (size_t i = 0; i < count; i++) {
+    double left = p[i] + x[i];
+    x[i] = size > 0 && p[i] > 0 ? erg_draw_binomial(stream, size, p[i] / left, x[i] / left) : 0;
+    size -= x[i];
+  }
+}
+
+/* Independent Poisson counts given their sum. */
+double erg_multinomial_logpdf(size_t count, double size, const double *p, const double *x) {
+  double trials = sum(count, x);
+  if (trials != size)
+    return isnan(trials) ? NAN : -INFINITY;
+  double total = -erg_poisson_logpdf(size, erg_magnitude_of(size));
+  for (size_t i = 0; i < count; i++) {
+    if (!erg_domain_has(&erg_count, x[i]))
+      return -INFINITY;
+    total += erg_poisson_logpdf(x[i], erg_product(size, p[i]));
+  }
+  return total;
+}

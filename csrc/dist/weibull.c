@@ -1,0 +1,83 @@
+/* The exponential and Weibull families, whose tails follow from a cumulative hazard. */
+#include "dist/families.h"
+
+static double tail_of_hazard(double hazard, bool upper) {
+  if (upper)
+    return exp(-hazard);
+  return hazard < 0.125 ? -expm1(-hazard) : 1 - exp(-hazard);
+}
+
+static double hazard_of_tail(double probability, bool upper) {
+  return upper ? -log(probability) : -log1p(-probability);
+}
+
+static double exponential_draw(erg_stream *stream, const double *p) {
+  return erg_stream_exponential(stream) / p[0];
+}
+
+static double exponential_constant(const double *p) {
+  return log(p[0]);
+}
+
+static double exponential_logpdf(const erg_law *law, double x) {
+  return law->constant - law->p[0] * x;
+}
+
+static double exponential_tail(const erg_law *law, double x, bool upper) {
+  return tail_of_hazard(law->p[0] * x, upper);
+}
+
+static double exponential_inverse(const erg_law *law, double probability, bool upper) {
+  return hazard_of_tail(probability, upper) / law->p[0];
+}
+
+const erg_family erg_exponential = {
+    .name = "exponential",
+    .parameters = {{"rate", &erg_positive}},
+    .count = 1,
+    .support = ERG_FROM_ZERO,
+    .draw = exponential_draw,
+    .constant = exponential_constant,
+    .logpdf = exponential_logpdf,
+    .tail = exponential_tail,
+    .inverse = exponential_inverse,
+};
+
+static double weibull_at_hazard(const double *p, double hazard) {
+  return erg_scaled_exp(p[1], log(hazard) / p[0]);
+}
+
+static double weibull_draw(erg_stream *stream, const double *p) {
+  return weibull_at_hazard(p, erg_stream_exponential(stream));
+}
+
+static double weibull_constant(const double *p) {
+  return erg_quotient(p[0], p[1]).log_x;
+}
+
+static double weibull_logpdf(const erg_law *law, double x) {
+  double shape = law->p[0];
+  double log_z = erg_quotient(x, law->p[1]).log_x;
+  double hazard = exp(shape * log_z);
+  return isinf(hazard) ? -INFINITY : law->constant + erg_weighted_log(shape - 1, log_z) - hazard;
+}
+
+static double weibull_tail(const erg_law *law, double x, bool upper) {
+  return tail_of_hazard(exp(law->p[0] * erg_quotient(x, law->p[1]).log_x), upper);
+}
+
+static double weibull_inverse(const erg_law *law, double probability, bool upper) {
+  return weibull_at_hazard(law->p, hazard_of_tail(probability, upper));
+}
+
+const erg_family erg_weibull = {
+    .name = "weibull",
+    .parameters = {{"shape", &erg_positive}, {"scale", &erg_positive}},
+    .count = 2,
+    .support = ERG_FROM_ZERO,
+    .draw = weibull_draw,
+    .constant = weibull_constant,
+    .logpdf = weibull_logpdf,
+    .tail = weibull_tail,
+    .inverse = weibull_inverse,
+};

@@ -1,0 +1,60 @@
+-- Densities, tails and quantiles against values that mpmath computed to 25 digits or more.
+local mc = require "ergodic"
+
+local families = {
+  norm = "normal", unif = "uniform", exp = "exponential", gamma = "gamma", beta = "beta", chisq = "chisq",
+  t = "student_t", cauchy = "cauchy", lnorm = "lognormal", weibull = "weibull", logis = "logistic",
+  pois = "poisson", binom = "binomial", nbinom = "negative_binomial", geom = "geometric",
+}
+local operations = {
+  dplain = "pdf", dlog = "logpdf", pplain = "cdf", pupper = "sf", qplain = "quantile", qupper = "isf",
+}
+
+local function rows_of(path)
+  local rows = {}
+  for line in io.lines(path) do
+    local cells = {}
+    for cell in (line .. ","):gmatch("([^,]*),") do
+      cells[#cells + 1] = cell
+    end
+    cells.line = line
+    rows[#rows + 1] = cells
+  end
+  table.remove(rows, 1)
+  return rows
+end
+
+local function numbers(cells, first, last)
+  local values = {}
+  for i = first, last do
+    values[#values + 1] = tonumber(cells[i])
+  end
+  return values
+end
+
+-- Adds a line to `misses` unless the call gives `expected`, on a number and on an array.
+local function check(misses, line, call, arguments, expected, tolerance)
+  local got = call(table.unpack(arguments))
+  local from_array = call({ arguments[1] }, table.unpack(arguments, 2))
+  from_array = type(from_array) == "table" and from_array[1] or from_array
+  local close = math.type(got) == "float" and math.abs(got / expected - 1) <= tolerance
+  if not (got == expected or close) or from_array ~= got then
+    misses[#misses + 1] = ("%s gave %.17g"):format(line, got)
+  end
+end
+
+describe("the distributions", function()
+  it("match the table of R's families to 1e-10", function()
+    local rows, misses = rows_of("spec/data/distributions.csv"), {}
+    for _, row in ipairs(rows) do
+      local family = families[row[1]:sub(2)]
+      local arguments = numbers(row, 2, 5)
+      if family == "student_t" then
+        arguments[3], arguments[4] = 0, 1
+      end
+      check(misses, row.line, mc[family][operations[row[1]:sub(1, 1) .. row[7]]], arguments, tonumber(row[6]), 1e-10)
+    end
+    assert.equal(567, #rows)
+    assert.equal("", table.concat(misses, "\n"))
+  end)
+end)

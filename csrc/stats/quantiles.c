@@ -8,7 +8,7 @@ double erg_quantile_position(size_t count, double probability) {
   return (count - 1) * probability;
 }
 
-double erg_quantile(const double *sorted, size_t count, double probability) {
+double erg_sorted_quantile(const double *sorted, size_t count, double probability) {
   double position = erg_quantile_position(count, probability);
   size_t below = (size_t)position;
   if (below + 1 >= count)

@@ -8,9 +8,9 @@
 double erg_quantile_position(size_t count, double probability);
 
 /* Linear between order statistics: R's type 7. */
-double erg_quantile(const double *sorted, size_t count, double probability);
+double erg_sorted_quantile(const double *sorted, size_t count, double probability);
 
-/* The same with a positive weight for each value. Equal weights give erg_quantile. */
+/* The same with a positive weight for each value. Equal weights give erg_sorted_quantile. */
 double erg_weighted_quantile(const double *sorted, const double *weights, size_t count,
                              double probability);
 

@@ -177,9 +177,9 @@ erg_summary erg_summarize(erg_summarizer *work, const erg_chains *chains) {
   erg_argsort(work->split, work->order, work->count, work->scratch);
   for (size_t i = 0; i < work->count; i++)
     work->sorted[i] = work->split[work->order[i]];
-  summary.q05 = erg_quantile(work->sorted, work->count, 0.05);
-  summary.q50 = erg_quantile(work->sorted, work->count, 0.5);
-  summary.q95 = erg_quantile(work->sorted, work->count, 0.95);
+  summary.q05 = erg_sorted_quantile(work->sorted, work->count, 0.05);
+  summary.q50 = erg_sorted_quantile(work->sorted, work->count, 0.5);
+  summary.q95 = erg_sorted_quantile(work->sorted, work->count, 0.95);
   if (can_compare(work))
     compare_chains(work, &summary);
   return summary;

@@ -233,7 +233,7 @@ end
 ---@param opts? { overwrite?: boolean }
 ---@return string[]
 function Fit:save(prefix, opts)
-  return require("ergodic.files.stan").save(self, prefix, opts)
+  return require("ergodic.files.stan.save").fit(self, prefix, opts)
 end
 
 ---Draws a picture in the terminal, or into `opts.file` (PNG, SVG or PDF). `kind` is `"trace"`, `"histogram"`,

@@ -40,7 +40,7 @@ static int column_quantiles(lua_State *L) {
   if (sorted.count == 0)
     count = 0;
   for (size_t i = 0; i < count; i++)
-    values[i] = erg_quantile(sorted.values, sorted.count, values[i]);
+    values[i] = erg_sorted_quantile(sorted.values, sorted.count, values[i]);
   erg_push_numbers(L, values, count);
   return 1;
 }

@@ -6,4 +6,5 @@ void erg_open_fit(lua_State *L) {
   erg_open_draws(L);
   erg_open_diagnostics(L);
   erg_open_analysis(L);
+  erg_open_rows(L);
 }

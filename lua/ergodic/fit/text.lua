@@ -18,12 +18,12 @@ local function scale_of(row)
   return spread and spread > 0 and row.sd and math.min(spread, row.sd) or row.sd
 end
 
----A table of the rows with these names.
+---The cells of a table of the rows with these names, under a row of headings.
 ---@param summary table<string, ergodic.SummaryRow>
 ---@param names string[]
 ---@param estimates_only? boolean
----@return string
-function text.summary(summary, names, estimates_only)
+---@return string[][]
+function text.cells(summary, names, estimates_only)
   local diagnostics = estimates_only and {} or DIAGNOSTICS
   local rows = { { "", table.unpack(ESTIMATES) } }
   for _, diagnostic in ipairs(diagnostics) do
@@ -40,7 +40,15 @@ function text.summary(summary, names, estimates_only)
     end
     rows[#rows + 1] = cells
   end
-  return format.columns(rows)
+  return rows
+end
+
+---@param summary table<string, ergodic.SummaryRow>
+---@param names string[]
+---@param estimates_only? boolean
+---@return string
+function text.summary(summary, names, estimates_only)
+  return format.columns(text.cells(summary, names, estimates_only))
 end
 
 ---The table of all the names if they are few, and otherwise of the first few in `order()`.
@@ -58,7 +66,7 @@ end
 
 ---@param fit ergodic.Fit
 ---@return string
-local function heading(fit)
+function text.heading(fit)
   local parts = { ("%s in %s"):format(format.count(fit:size(), "draw"), format.count(#fit.chains, "chain")) }
   if fit.kernel then
     parts[#parts + 1] = format.name(fit.kernel) .. (fit.compiled and ", compiled" or "")
@@ -91,10 +99,13 @@ local function add_verdict(lines, verdict)
 end
 
 ---@param fit ergodic.Fit
+---@param whole? boolean show every row
 ---@return string
-function text.fit(fit)
-  local lines = { heading(fit) }
-  if fit:size() > 0 then
+function text.fit(fit, whole)
+  local lines = { text.heading(fit) }
+  if fit:size() > 0 and whole then
+    lines[2] = tostring(fit:summary())
+  elseif fit:size() > 0 then
     lines[2] = text.abridged(fit.names, function() return fit:worst_first() end,
       function(names) return text.summary(fit:summary(), names) end,
       "The worst %d of %d; print(fit:summary()) shows them all.")

@@ -1,0 +1,112 @@
+/* Draws to and from lines of comma-separated numbers. In both directions `order[i]` is the column
+ * of the draws that field i of a line holds. */
+#include <string.h>
+
+#include "base/decimal.h"
+#include "bind/context.h"
+#include "bind/fit/draws.h"
+#include "bind/fit/parts.h"
+#include "bind/memory.h"
+
+/* An entry of `order` may repeat, which cannot lead outside a row. */
+static const size_t *check_order(lua_State *L, int index, size_t columns, erg_arena *arena) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  size_t *order = ERG_NEW(arena, size_t, columns);
+  for (size_t i = 0; i < columns; i++) {
+    lua_rawgeti(L, index, (lua_Integer)i + 1);
+    order[i] = erg_check_position(L, -1, columns);
+    lua_pop(L, 1);
+  }
+  return order;
+}
+
+static const erg_powers_of_ten *new_powers(erg_arena *arena) {
+  erg_powers_of_ten *powers = ERG_NEW(arena, erg_powers_of_ten, 1);
+  erg_fill_powers_of_ten(powers);
+  return powers;
+}
+
+/* format_rows(draws, order, first, last) returns those rows as lines. */
+static int format_rows(lua_State *L) {
+  lua_settop(L, 4);
+  const erg_draws *draws = erg_check_draws(L, 1);
+  erg_lua_arena memory = erg_push_arena(L);
+  const size_t *order = check_order(L, 2, draws->columns, &memory.arena);
+  const erg_powers_of_ten *powers = new_powers(&memory.arena);
+  size_t last = erg_check_position(L, 4, draws->rows), first = erg_check_position(L, 3, last + 1);
+  luaL_Buffer buffer;
+  char *text =
+      luaL_buffinitsize(L, &buffer, (last + 1 - first) * draws->columns * ERG_DECIMAL_ROOM);
+  char *end = text;
+  for (size_t row = first; row <= last; row++) {
+    for (size_t i = 0; i < draws->columns; i++) {
+      end = erg_format_decimal(powers, erg_draws_row(draws, row)[order[i]], end);
+      *end++ = i + 1 < draws->columns ? ',' : '\n';
+    }
+  }
+  luaL_pushresultsize(&buffer, end - text);
+  return 1;
+}
+
+static const char *skip_blanks(const char *text) {
+  while (*text == ' ' || *text == '\t' || *text == '\r')
+    text++;
+  return text;
+}
+
+/* Returns how many fields were right. If that is all of them, moves `line` on to the next. */
+static size_t parse_row(const erg_powers_of_ten *powers, const char **line, const size_t *order,
+                        size_t columns, double *row) {
+  const char *at = *line;
+  for (size_t i = 0; i < columns; i++) {
+    at = erg_parse_decimal(powers, skip_blanks(at), &row[order[i]]);
+    if (!at)
+      return i;
+    at = skip_blanks(at);
+    if (*at++ != (i + 1 < columns ? ',' : '\n'))
+      return i;
+  }
+  *line = at;
+  return columns;
+}
+
+/* parse_rows(draws, order, text, position, most) appends whole lines until one is not a row or the
+ * draws have `most` rows. Returns the position that it reached, and the field that stopped it. */
+static int parse_rows(lua_State *L) {
+  lua_settop(L, 5);
+  erg_draws *draws = erg_check_draws(L, 1);
+  size_t length, right = 0;
+  const char *text = luaL_checklstring(L, 3, &length);
+  const char *line = text + erg_check_position(L, 4, length + 1);
+  size_t most = (size_t)luaL_checkinteger(L, 5);
+  erg_lua_arena memory = erg_push_arena(L);
+  const size_t *order = check_order(L, 2, draws->columns, &memory.arena);
+  const erg_powers_of_ten *powers = new_powers(&memory.arena);
+  while (draws->rows < most) {
+    erg_reserve_draws(L, 1, 1);
+    right = parse_row(powers, &line, order, draws->columns, erg_draws_row(draws, draws->rows));
+    if (right < draws->columns)
+      break;
+    draws->rows++;
+  }
+  lua_pushinteger(L, line - text + 1);
+  lua_pushinteger(L, (lua_Integer)right + 1);
+  return 2;
+}
+
+/* draws_start_with(draws, start) tells whether the first rows are `start`, bit for bit. */
+static int draws_start_with(lua_State *L) {
+  const erg_draws *draws = erg_check_draws(L, 1), *start = erg_check_draws(L, 2);
+  size_t bytes = start->rows * start->columns * sizeof *start->values;
+  lua_pushboolean(L, start->columns == draws->columns && start->rows <= draws->rows &&
+                         (bytes == 0 || memcmp(start->values, draws->values, bytes) == 0));
+  return 1;
+}
+
+void erg_open_rows(lua_State *L) {
+  static const luaL_Reg functions[] = {{"format_rows", format_rows},
+                                       {"parse_rows", parse_rows},
+                                       {"draws_start_with", draws_start_with},
+                                       {NULL, NULL}};
+  erg_set_functions(L, functions);
+}

@@ -1,0 +1,169 @@
+-- Puts a fit's files on disk without losing other draws or leaving an older run's chains among them.
+
+local core = require "ergodic.core"
+local errors = require "ergodic.errors"
+local needs = require "ergodic.needs"
+local options = require "ergodic.options"
+local read = require "ergodic.files.stan.read"
+local write = require "ergodic.files.stan.write"
+
+local save = {}
+
+local CALL = "fit:save"
+local OPTIONS = { overwrite = options.typed("boolean", false) }
+local NO_SUCH_FILE = 2
+local HEADER_BYTES = 1 << 20
+
+---@param prefix string
+---@param number integer|string
+---@return string
+local function path_of(prefix, number)
+  return prefix .. "_" .. number .. ".csv"
+end
+
+---Chain numbers, so that the jobs of an array can share a prefix; positions where those repeat.
+---@param fit ergodic.Fit
+---@return integer[]
+local function file_numbers(fit)
+  local ids, positions, seen, repeated = {}, {}, {}, false
+  for i, chain in ipairs(fit.chains) do
+    ids[i], positions[i], repeated = chain.id, i, repeated or seen[chain.id]
+    seen[chain.id] = true
+  end
+  return repeated and positions or ids
+end
+
+---@param path string the name to complain about
+---@param done any
+---@param why? string
+local function check_written(path, done, why)
+  if not done then
+    errors.raise("%s: cannot write %s: %s", CALL, path, tostring(why):match("^.*: (.*)") or why)
+  end
+end
+
+---The start of a file, or nil if there is no such file.
+---@param path string
+---@return string?
+local function start_of(path)
+  local stream <close>, why, code = io.open(path, "rb")
+  check_written(path, stream or code == NO_SUCH_FILE, why)
+  return stream and (stream:read(HEADER_BYTES) or "")
+end
+
+---@param start? string of a file
+---@return string? the numbers of the files that were saved with it
+local function companions(start)
+  return start and start:match("\n# ergodic_files = ([-0-9,]+)")
+end
+
+---Files that were saved along with one that is being replaced, but are not replaced themselves.
+---Another program's files do not list their companions, so those are the ones numbered next.
+---@param prefix string
+---@param numbers integer[]
+---@return string[]
+local function stale_paths(prefix, numbers)
+  local stale, settled, lists = {}, {}, {}
+  for _, number in ipairs(numbers) do
+    settled[path_of(prefix, number)] = true
+  end
+  for _, number in ipairs(numbers) do
+    local start, following = start_of(path_of(prefix, number)), path_of(prefix, number + 1)
+    local list = companions(start)
+    if start and not list and not settled[following] and start_of(following) then
+      errors.raise("%s: %s would be left over from another run; remove it or choose another prefix", CALL, following)
+    end
+    for other in (list and not lists[list] and list or ""):gmatch("[^,]+") do
+      local path = path_of(prefix, other)
+      if not settled[path] and companions(start_of(path)) == list then
+        stale[#stale + 1], settled[path] = path, true
+      end
+    end
+    lists[list or ""] = true
+  end
+  return stale
+end
+
+---Whether the file holds only an earlier state of this chain, as it does after `fit:extend`.
+---@param path string
+---@param fit ergodic.Fit
+---@param chain integer
+---@return boolean
+local function is_earlier_save(path, fit, chain)
+  local readable, file = pcall(read.file, CALL, path)
+  return readable and file.draws:rows() > 0 and table.concat(file.names, "\0") == table.concat(fit.names, "\0")
+    and core.draws_start_with(fit:chain_draws(chain), file.draws)
+end
+
+---@param path string
+local function refuse_to_replace(path)
+  errors.raise("%s: %s already exists and holds other draws; choose another prefix, or pass { overwrite = true }",
+    CALL, path)
+end
+
+---@param path string
+---@param fit ergodic.Fit
+---@param chain integer
+---@param numbers integer[]
+local function write_draft(path, fit, chain, numbers)
+  local draws = fit:chain_draws(chain)
+  local stream <close>, why = io.open(path .. ".part", "wb")
+  check_written(path, stream, why) ---@cast stream -nil
+  check_written(path, stream:write(write.header(fit, fit.chains[chain], draws:rows(), numbers)))
+  for block in write.rows(fit, draws) do
+    check_written(path, stream:write(block))
+  end
+  check_written(path, stream:write(write.footer(fit.chains[chain])))
+  check_written(path, stream:close())
+end
+
+---Nothing is replaced until every chain has been written in full.
+---@param paths string[]
+---@param fit ergodic.Fit
+---@param numbers integer[]
+local function write_all(paths, fit, numbers)
+  local function remove_drafts()
+    for _, path in ipairs(paths) do
+      os.remove(path .. ".part")
+    end
+  end
+  local _ <close> = setmetatable({}, { __close = remove_drafts })
+  for chain, path in ipairs(paths) do
+    write_draft(path, fit, chain, numbers)
+  end
+  for _, path in ipairs(paths) do
+    check_written(path, os.rename(path .. ".part", path))
+  end
+end
+
+---@param fit ergodic.Fit
+---@param prefix any
+---@param opts any
+---@return string[]
+function save.fit(fit, prefix, opts)
+  needs.library(CALL, "io")
+  needs.library(CALL, "os")
+  options.check_value(CALL, "the prefix", prefix, read.path_rule)
+  local overwrite = options.check(CALL, opts, OPTIONS).overwrite
+  if fit.sampler[1] ~= "lp__" then
+    errors.raise("%s: these draws do not come from a chain, so they have no lp__ column", CALL)
+  end
+  local numbers, paths = file_numbers(fit), {}
+  for chain, number in ipairs(numbers) do
+    paths[chain] = path_of(prefix, number)
+    if not overwrite and start_of(paths[chain]) and not is_earlier_save(paths[chain], fit, chain) then
+      refuse_to_replace(paths[chain])
+    end
+  end
+  local stale = stale_paths(prefix, numbers)
+  if stale[1] and not overwrite then
+    refuse_to_replace(stale[1])
+  end
+  write_all(paths, fit, numbers)
+  for _, path in ipairs(stale) do
+    check_written(path, os.remove(path))
+  end
+  return paths
+end
+
+return save

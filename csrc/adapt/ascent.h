@@ -1,4 +1,4 @@
-/* Limited-memory BFGS (Nocedal 1980), uphill, in coordinates divided by given scales. A target
+/* Limited-memory BFGS, uphill, in coordinates divided by given scales. A target
  * without a gradient gets central differences. */
 #ifndef ERG_ADAPT_ASCENT_H
 #define ERG_ADAPT_ASCENT_H

@@ -203,7 +203,7 @@ static size_t rank_directions(const erg_stretcher *stretcher, double noise, size
 }
 
 /* A trajectory lasts as long as the widest direction left unstretched needs, and its steps shrink
- * with the fourth root of the sum of squared curvatures (Beskos and others 2013). */
+ * with the fourth root of the sum of squared curvatures. */
 static size_t best_rank(const erg_stretcher *stretcher, const erg_metric *metric,
                         const size_t *order, size_t count) {
   double widest = 1, stiffness = (double)metric->dim, least_work = INFINITY;
@@ -250,7 +250,7 @@ bool erg_fit_stretches(erg_stretcher *stretcher, erg_window *window, double most
 
   /* Only the part of the forces that no metric explains makes the estimate noisy. */
   double unexplained = fmax(1 - correlation * correlation, 0);
-  double noise = 0.05 + 3 * sqrt(unexplained * stretcher->size / window->count);
+  double noise = 0.05 + 2 * sqrt(unexplained * stretcher->size / window->count);
   size_t order[ERG_METRIC_MOST_RANK];
   size_t count = rank_directions(stretcher, noise, order);
   set_directions(stretcher, order, best_rank(stretcher, metric, order, count), metric);

@@ -31,7 +31,7 @@ typedef struct {
 } warmup;
 
 size_t erg_nuts_default_warmup(size_t dim) {
-  return dim < 50 ? 150 + 3 * dim : 300;
+  return dim < 50 ? 150 + 2 * dim : 250;
 }
 
 static void limit_depth(warmup *self) {
@@ -54,7 +54,7 @@ static void start(erg_adapter *adapter, erg_target *target, erg_point *point, er
   limit_depth(self);
 }
 
-/* The gain falls only when the acceptance crosses its aim (Kesten 1958), so a step size that is far
+/* The gain falls only when the acceptance crosses its aim, so a step size that is far
  * off keeps moving fast. */
 static void tune_step_size(warmup *self, double acceptance) {
   double gap = acceptance - self->tuning.acceptance;
@@ -98,6 +98,15 @@ static void fit_factor(warmup *self, erg_target *target, double most_excess, erg
     erg_metric_copy(&self->rival, metric);
 }
 
+/* Long steps suit a small normal target. In many dimensions they mix the variances too slowly, and
+ * the further the target is from normal, the more often they fail where it narrows. */
+static double aimed_acceptance(const erg_nuts *nuts, double misfit) {
+  if (nuts->options.acceptance > 0)
+    return nuts->options.acceptance;
+  double if_normal = nuts->metric.dim <= 10 ? 0.7 : 0.8, if_not = 0.9;
+  return if_not + (if_normal - if_not) / (1 + 5 * (misfit - 1));
+}
+
 static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {
   erg_metric *metric = &self->nuts->metric;
   erg_metric_kind request = self->nuts->options.metric;
@@ -111,6 +120,8 @@ static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {
                                          erg_metric_step_work(metric, metric->dim);
   if (metric->lower && metric->kind != ERG_METRIC_DENSE && (cheaper || request == ERG_METRIC_DENSE))
     erg_metric_make_dense(metric);
+  erg_window_whiten(&self->window, metric);
+  self->tuning.acceptance = aimed_acceptance(self->nuts, erg_window_misfit(&self->window));
   self->tuning.walls = 0;
   self->tuning.crossings = 0;
 }
@@ -161,7 +172,7 @@ erg_adapter *erg_nuts_warmup_new(erg_arena *arena, erg_kernel *kernel,
                    .climber = erg_climber_new(arena, dim),
                    .stretcher = erg_stretcher_new(arena, &nuts->metric),
                    .window = erg_window_new(arena, dim, 1 + last_fit / spacing)};
-  self->tuning.acceptance = nuts->options.acceptance > 0 ? nuts->options.acceptance : 0.8;
+  self->tuning.acceptance = aimed_acceptance(nuts, 1);
   if (nuts->metric.lower) {
     self->hessian = erg_hessian_new(arena, dim);
     self->rival = erg_metric_new(arena, dim, nuts->options.metric);

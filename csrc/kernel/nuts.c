@@ -1,4 +1,4 @@
-/* Multinomial NUTS (Hoffman and Gelman 2014; Betancourt 2017), in whitened coordinates.
+/* Multinomial NUTS with the generalised U-turn checks, in whitened coordinates.
  *
  * The trajectory doubles, forwards or backwards, until it makes a U-turn. Each new half is built
  * one leapfrog step at a time: like the bits of a counter, finished spans of 1, 2, 4, ... steps
@@ -9,19 +9,11 @@
 #include <string.h>
 
 #include "base/cpu.h"
-#include "kernel/lanes.h"
+#include "kernel/integrator.h"
 
 /* A trajectory whose energies spread wider than this has diverged. The bound treats all its points
  * alike, as reversibility needs, and keeps their weights within the range of a double. */
 static const double DIVERGENT_SPREAD = 500;
-
-/* A step that had gained this much energy before it left the support was diverging already. */
-static const double RUNAWAY_GAIN = 50;
-
-typedef struct {
-  double *x, *momentum, *force;
-  double log_density;
-} trajectory_end;
 
 /* The momenta at both ends of some consecutive steps, in the order of travel, and the sum of all.
  */
@@ -37,10 +29,11 @@ typedef struct {
 
 typedef struct {
   erg_nuts tuning;
-  trajectory_end ends[2]; /* backward, forward */
+  erg_integrator integrator;
+  erg_phase ends[2]; /* backward, forward */
   span waiting[ERG_NUTS_MOST_DEPTH + 1];
   span whole;
-  double *gradient, *joined_sum;
+  double *joined_sum;
   candidate chosen, fresh; /* from the old trajectory, and from its new half */
   double first_energy, least_energy, most_energy;
   double acceptance_sum;
@@ -48,36 +41,23 @@ typedef struct {
   bool divergent;
 } sampler;
 
-/* Returns the kinetic energy afterwards. */
-ERG_INLINED double kick(size_t width, double time, trajectory_end *end) {
-  erg_lanes squares = {0};
-  for (size_t i = 0; i < width; i += ERG_LANES) {
-    erg_lanes momentum = ERG_AT(end->momentum + i) + time * ERG_AT(end->force + i);
-    ERG_AT(end->momentum + i) = momentum;
-    squares += momentum * momentum;
-  }
-  return 0.5 * ERG_TOTAL(squares);
-}
-
-/* Takes one step. Returns false if it diverged or left the support. */
-ERG_INLINED bool leapfrog(sampler *nuts, erg_target *target, trajectory_end *end, double time,
-                          double *energy) {
-  const erg_metric *metric = &nuts->tuning.metric;
-  double midway_energy = kick(metric->width, 0.5 * time, end) - end->log_density;
-  erg_metric_drift(metric, time, end->momentum, end->x);
-  end->log_density = target->eval(target, end->x, nuts->gradient);
+/* Extends one end by a step. Returns false if the trajectory must stop before it. */
+ERG_INLINED bool extend(sampler *nuts, erg_target *target, erg_phase *end, double time) {
+  erg_leap leap = erg_integrate(&nuts->integrator, target, end, time);
+  nuts->tuning.met_wall = leap == ERG_LEAP_WALL;
+  nuts->divergent = leap == ERG_LEAP_ROUGH;
   nuts->steps++;
-  if (!isfinite(end->log_density)) {
-    nuts->tuning.met_wall = midway_energy - nuts->first_energy < RUNAWAY_GAIN + metric->dim;
-    nuts->divergent = !nuts->tuning.met_wall;
+  if (leap != ERG_LEAP_SMOOTH && leap != ERG_LEAP_REFINED)
     return false;
-  }
-  erg_metric_force(metric, nuts->gradient, end->force);
-  *energy = kick(metric->width, 0.5 * time, end) - end->log_density;
-  nuts->least_energy = *energy > nuts->least_energy ? nuts->least_energy : *energy;
-  nuts->most_energy = *energy < nuts->most_energy ? nuts->most_energy : *energy;
-  nuts->divergent = !(nuts->most_energy - nuts->least_energy < DIVERGENT_SPREAD);
-  return !nuts->divergent;
+  nuts->least_energy = end->energy < nuts->least_energy ? end->energy : nuts->least_energy;
+  nuts->most_energy = end->energy > nuts->most_energy ? end->energy : nuts->most_energy;
+  nuts->divergent = nuts->most_energy - nuts->least_energy > DIVERGENT_SPREAD;
+  if (nuts->divergent)
+    return false;
+  end->weight = exp(nuts->first_energy - end->energy);
+  if (leap == ERG_LEAP_SMOOTH)
+    nuts->acceptance_sum += end->weight < 1 ? end->weight : 1;
+  return true;
 }
 
 /* Adds up the momenta of two neighbouring spans, and tells whether they make a U-turn: together, or
@@ -123,20 +103,17 @@ ERG_INLINED bool file_step(sampler *nuts, size_t number, double *momentum) {
 }
 
 /* Makes the newest step the new half's candidate, with its share of the half's weight. */
-ERG_INLINED void offer(sampler *nuts, const trajectory_end *end, double energy,
-                       erg_stream *stream) {
+ERG_INLINED void offer(sampler *nuts, const erg_phase *end, erg_stream *stream) {
   candidate *fresh = &nuts->fresh;
-  double weight = exp(nuts->first_energy - energy);
-  nuts->acceptance_sum += weight < 1 ? weight : 1;
-  fresh->weight += weight;
-  if (erg_stream_uniform(stream) * fresh->weight > weight)
+  fresh->weight += end->weight;
+  if (erg_stream_uniform(stream) * fresh->weight > end->weight)
     return;
   for (size_t i = 0; i < nuts->tuning.metric.width; i += ERG_LANES) {
     ERG_AT(fresh->x + i) = ERG_AT(end->x + i);
-    ERG_AT(fresh->gradient + i) = ERG_AT(nuts->gradient + i);
+    ERG_AT(fresh->gradient + i) = ERG_AT(end->gradient + i);
   }
   fresh->log_density = end->log_density;
-  fresh->energy = energy;
+  fresh->energy = end->energy;
 }
 
 /* Favours the new half, which lies further from the start. */
@@ -156,16 +133,15 @@ ERG_CLONED static size_t grow(sampler *nuts, erg_target *target, erg_stream *str
   uint64_t directions = erg_stream_bits(stream);
   for (size_t depth = 0; depth < nuts->tuning.depth_limit; depth++) {
     bool forward = (directions >> depth) & 1;
-    trajectory_end *end = &nuts->ends[forward];
+    erg_phase *end = &nuts->ends[forward];
     double time = forward ? nuts->tuning.step_size : -nuts->tuning.step_size;
     nuts->whole.first = nuts->ends[!forward].momentum;
     erg_lanes_copy(width, end->momentum, nuts->whole.last);
     nuts->fresh.weight = 0;
     for (size_t number = 0; number < (size_t)1 << depth; number++) {
-      double energy = 0;
-      if (!leapfrog(nuts, target, end, time, &energy))
+      if (!extend(nuts, target, end, time))
         return depth;
-      offer(nuts, end, energy, stream);
+      offer(nuts, end, stream);
       if (!file_step(nuts, number, end->momentum))
         return depth;
     }
@@ -179,7 +155,7 @@ ERG_CLONED static size_t grow(sampler *nuts, erg_target *target, erg_stream *str
 /* Starts a trajectory at the chosen point, with a new momentum. */
 ERG_CLONED static void launch(sampler *nuts, erg_stream *stream) {
   const erg_metric *metric = &nuts->tuning.metric;
-  trajectory_end *backward = &nuts->ends[0], *forward = &nuts->ends[1];
+  erg_phase *backward = &nuts->ends[0], *forward = &nuts->ends[1];
   erg_metric_force(metric, nuts->chosen.gradient, forward->force);
   double kinetic = 0;
   for (size_t i = 0; i < metric->dim; i++) {
@@ -189,17 +165,15 @@ ERG_CLONED static void launch(sampler *nuts, erg_stream *stream) {
   /* A divergence can leave NaN in the padding. */
   for (size_t i = metric->dim; i < metric->width; i++)
     forward->momentum[i] = 0;
-  for (size_t i = 0; i < metric->width; i += ERG_LANES) {
-    ERG_AT(backward->x + i) = ERG_AT(forward->x + i) = ERG_AT(nuts->chosen.x + i);
-    ERG_AT(backward->momentum + i) = ERG_AT(nuts->whole.sum + i) = ERG_AT(forward->momentum + i);
-    ERG_AT(backward->force + i) = ERG_AT(forward->force + i);
-  }
-  backward->log_density = forward->log_density = nuts->chosen.log_density;
+  erg_lanes_copy(metric->width, nuts->chosen.x, forward->x);
+  erg_lanes_copy(metric->width, forward->momentum, nuts->whole.sum);
+  forward->log_density = nuts->chosen.log_density;
+  forward->energy = nuts->chosen.energy = kinetic - forward->log_density;
+  erg_phase_copy(metric->width, forward, backward);
   nuts->chosen.weight = 1;
-  nuts->chosen.energy = kinetic - nuts->chosen.log_density;
   nuts->first_energy = nuts->least_energy = nuts->most_energy = nuts->chosen.energy;
   nuts->acceptance_sum = 0;
-  nuts->steps = 0;
+  nuts->steps = nuts->integrator.evaluations = 0;
   nuts->divergent = nuts->tuning.met_wall = false;
 }
 
@@ -226,7 +200,7 @@ static void step(erg_kernel *kernel, erg_target *target, erg_point *point, erg_s
   report->acceptance = mean_acceptance(nuts);
   report->step_size = nuts->tuning.step_size;
   report->energy = nuts->chosen.energy;
-  report->evaluations = nuts->steps;
+  report->evaluations = nuts->integrator.evaluations;
   report->divergent = nuts->divergent;
 
   memcpy(point->x, nuts->chosen.x, bytes);
@@ -261,11 +235,14 @@ erg_kernel *erg_nuts_new(erg_arena *arena, size_t dim, const erg_nuts_options *o
                             .step_size = options->step_size > 0 ? options->step_size : 1,
                             .depth_limit = (size_t)options->max_depth};
 
-  double **singles[] = {&nuts->ends[0].x,       &nuts->ends[0].momentum, &nuts->ends[0].force,
-                        &nuts->ends[1].x,       &nuts->ends[1].momentum, &nuts->ends[1].force,
-                        &nuts->whole.last,      &nuts->whole.sum,        &nuts->gradient,
-                        &nuts->joined_sum,      &nuts->chosen.x,         &nuts->fresh.x,
-                        &nuts->chosen.gradient, &nuts->fresh.gradient};
+  /* A step size that the user chose is taken as it is. */
+  nuts->integrator = erg_integrator_new(arena, &nuts->tuning.metric, options->step_size == 0);
+  nuts->ends[0] = erg_phase_new(arena, nuts->tuning.metric.width);
+  nuts->ends[1] = erg_phase_new(arena, nuts->tuning.metric.width);
+
+  double **singles[] = {&nuts->whole.last,    &nuts->whole.sum,       &nuts->joined_sum,
+                        &nuts->chosen.x,      &nuts->chosen.gradient, &nuts->fresh.x,
+                        &nuts->fresh.gradient};
   size_t count = sizeof singles / sizeof *singles, width = nuts->tuning.metric.width;
   double *block = ERG_NEW(arena, double, (count + 3 * nuts->tuning.depth_limit) * width);
   for (size_t i = 0; i < count; i++)

@@ -7,7 +7,6 @@ local needs = {}
 local packages = {
   lpeg = { debian = "lua-lpeg", rock = "lpeg" },
   cjson = { debian = "lua-cjson", rock = "lua-cjson" },
-  argparse = { debian = "lua-argparse", rock = "argparse" },
 }
 
 ---A third-party module.

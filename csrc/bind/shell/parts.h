@@ -6,5 +6,7 @@
 #include <lua.h>
 
 void erg_open_input(lua_State *L);
+void erg_open_series(lua_State *L);
+void erg_open_terminal(lua_State *L);
 
 #endif

@@ -1,0 +1,100 @@
+-- Gathers lines into statements and evaluates them, from a terminal or a pipe.
+
+local core = require "ergodic.core"
+local evaluate = require "ergodic.cli.evaluate"
+local mc = require "ergodic"
+
+local repl = {}
+
+---Whether a line can only be meant to carry on the one before: `+ x`, `:method()`, an indented `- x`.
+---@param line? string
+local function carries_on(line)
+  return line ~= nil and (line:find("^%s*[+*/^%%<>=~&|]") or line:find("^%s*[.:][^%d:]") or line:find("^%s+%-[^-]")
+    or line:find("^%s*and%s") or line:find("^%s*or%s")) ~= nil
+end
+
+---@class ergodic.Session
+---@field pending string[] the lines of an unfinished statement
+---@field first_line integer
+---@field counts_lines boolean whether messages number lines from the start of the input
+---@field status integer the exit code of the last statement that failed
+local Session = {}
+Session.__index = Session
+
+---@param counts_lines boolean
+---@return ergodic.Session
+local function new_session(counts_lines)
+  return setmetatable({ pending = {}, first_line = 1, counts_lines = counts_lines, status = 0 }, Session)
+end
+
+---@param is_last boolean whether to report an unfinished statement instead of waiting for the rest
+---@return integer exit_code
+function Session:evaluate(is_last)
+  local chunk, why, incomplete = evaluate.compile(table.concat(self.pending, "\n"), "stdin", self.first_line)
+  if incomplete and not is_last then
+    return 0
+  end
+  self.first_line = self.counts_lines and self.first_line + #self.pending or 1
+  self.pending = {}
+  local status = evaluate.show(chunk, why)
+  self.status = status ~= 0 and status or self.status
+  return status
+end
+
+---Evaluates each statement that the text completes.
+---@param text string one or more lines
+---@return boolean finished false if Ctrl-C stopped it
+function Session:feed(text)
+  local lines = {}
+  for line in (text:gsub("\r?\n$", "") .. "\n"):gmatch("(.-)\r?\n") do
+    lines[#lines + 1] = line
+  end
+  for index, line in ipairs(lines) do
+    table.insert(self.pending, line)
+    if not carries_on(lines[index + 1]) and self:evaluate(false) == evaluate.INTERRUPTED then
+      return false
+    end
+  end
+  return true
+end
+
+---Evaluates standard input as if it were typed.
+---@return integer exit_code
+function repl.read_pipe()
+  local session, text = new_session(true), ""
+  local status = evaluate.run(evaluate.message_only, function() text = assert(io.read("a")) end)
+  if status == 0 and session:feed((text:gsub("^\u{FEFF}", ""):gsub("^#![^\n]*", ""))) then
+    session:evaluate(true)
+  end
+  return math.max(status, session.status)
+end
+
+---The fit of the last run that was stopped, if there is one.
+local function stopped_fit()
+  local sample = package.loaded["ergodic.sample"]
+  return sample and sample.interrupted()
+end
+
+---@return integer exit_code
+function repl.interact()
+  local editor = require("ergodic.cli.editor").open()
+  local session = new_session(false)
+  if core.terminal_columns(0) then
+    print(("ergodic %s. mc is the library; help() lists what it has. Ctrl-D leaves."):format(mc.version))
+  end
+  local announced
+  while true do
+    local text, cancelled = editor.read(#session.pending > 0 and ">> " or "> ")
+    if cancelled then
+      session.pending = {}
+    elseif not text then
+      print()
+      return 0
+    elseif not session:feed(text) and stopped_fit() and stopped_fit() ~= announced then
+      announced = stopped_fit()
+      print(("mc.interrupted() returns the fit of the %d draws so far."):format(announced:size()))
+    end
+  end
+end
+
+return repl

@@ -1,0 +1,29 @@
+-- The manual as one Markdown page.
+
+local manual = require "ergodic.help.manual"
+
+local reference = {}
+
+local OPENING = [[
+# Reference
+
+`mc` is `require "ergodic"`. At the prompt, `help(mc.sample)` shows the same text. `make docs` writes this page from
+the comments in the sources. The examples are fragments: `model`, `y` and `fit` stand for your own.
+]]
+
+---@return string
+function reference.markdown()
+  local lines, chapter = { OPENING }, nil
+  for _, entry in ipairs(manual.entries()) do
+    if entry.chapter ~= chapter then
+      chapter = entry.chapter
+      lines[#lines + 1] = ("## %s\n"):format(chapter)
+    end
+    -- Fragments get a plain fence, since the blocks marked as Lua in the docs all run.
+    local text = table.concat(entry.comment.text, "\n"):gsub("```lua", "```")
+    lines[#lines + 1] = ("### `%s`\n\n%s\n"):format(manual.signature(entry.name, entry.comment), text)
+  end
+  return table.concat(lines, "\n")
+end
+
+return reference

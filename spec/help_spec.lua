@@ -1,0 +1,51 @@
+local help = require "ergodic.help"
+local made_up_fit = require "spec.support.made_up_fit"
+local manual = require "ergodic.help.manual"
+local mc = require "ergodic"
+local shell = require "spec.support.shell"
+
+describe("help", function()
+  it("explains every public function", function()
+    local missing = {}
+    local function check(name, f)
+      local text = type(f) == "function" and (help.about(f) or "")
+      missing[#missing + 1] = text and not text:find("^mc%.[^\n]*\n\n  %S") and name or nil
+    end
+    for name, value in pairs(mc) do
+      check(name, value)
+      for field, member in pairs(type(value) == "table" and value or {}) do
+        check(name .. "." .. field, member)
+      end
+    end
+    assert.same({}, missing)
+  end)
+
+  it("has some text for every entry", function()
+    for _, entry in ipairs(manual.entries()) do
+      assert(entry.comment.text[1], entry.name)
+    end
+  end)
+
+  it("finds a method by its function, its name or its object", function()
+    local fit = made_up_fit({ "a" }, 1, 1, math.max)
+    assert.matches("^fit:draws%(name %[, chain%]%)\n\n  The draws", help.about(fit.draws))
+    assert.equal(help.about(fit.draws), help.about("fit:draws"))
+    assert.matches("fit:summary", help.about(fit))
+    assert.not_matches("chain_draws", help.about(fit))
+  end)
+
+  it("lists, searches and guesses", function()
+    assert.matches("Files\n[^\n]*mc.read_csv", help.about())
+    assert.matches("mc.read_csv", help.about("semicolon"))
+    assert.matches("Did you mean mc.read_csv%?", help.about("read_cvs"))
+    assert.is_nil(help.about(print))
+  end)
+
+  it("has an annotation for editors of every name that loads on first use", function()
+    local annotations, missing = shell.read("lua/ergodic/meta/ergodic.lua"), {}
+    for name in shell.read("lua/ergodic/init.lua"):match("local providers = (%b{})"):gmatch('"([%w_]+)"') do
+      missing[#missing + 1] = not annotations:find("\nmc." .. name .. " = ", 1, true) and name or nil
+    end
+    assert.same({}, missing)
+  end)
+end)

@@ -1,7 +1,7 @@
 /* The beta family, and Student's t, for which df / (df + t^2) is Beta(df / 2, 1 / 2). */
+#include "base/invert.h"
 #include "base/special.h"
 #include "dist/families.h"
-#include "dist/invert.h"
 
 static double beta_draw(erg_stream *stream, const double *p) {
   if (p[0] > ERG_UNDERFLOWING_SHAPE && p[1] > ERG_UNDERFLOWING_SHAPE) {

@@ -4,8 +4,8 @@
 
 #include <float.h>
 
+#include "base/incomplete.h"
 #include "dist/family.h"
-#include "dist/incomplete.h"
 
 extern const erg_family erg_normal, erg_lognormal, erg_cauchy, erg_logistic, erg_laplace,
     erg_truncated_normal, erg_uniform, erg_integer, erg_exponential, erg_weibull, erg_gamma,
@@ -38,6 +38,9 @@ double erg_draw_poisson(erg_stream *stream, double mean);
 double erg_draw_binomial(erg_stream *stream, double size, double p, double q);
 
 double erg_poisson_logpdf(double k, erg_magnitude mean);
+
+/* erg_law_quantile for a discrete law. */
+double erg_invert_discrete(const erg_law *law, double probability, bool upper);
 
 /* Near the quantile of a count with these moments. */
 double erg_guess_count(double mean, double sd, double skewness, double probability, bool upper);

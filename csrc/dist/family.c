@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "dist/families.h"
-#include "dist/invert.h"
 
 const erg_domain erg_finite = {-DBL_MAX, DBL_MAX, false, "finite"};
 const erg_domain erg_positive = {DBL_TRUE_MIN, DBL_MAX, false, "positive and finite"};
@@ -67,7 +66,7 @@ double erg_tail(const erg_law *law, double x, bool upper) {
   return law->family->tail(law, discrete ? floor(x) : x, upper);
 }
 
-double erg_quantile(const erg_law *law, double probability, bool upper) {
+double erg_law_quantile(const erg_law *law, double probability, bool upper) {
   if (law->family->discrete)
     return erg_invert_discrete(law, probability, upper);
   if (probability > 0.5) {

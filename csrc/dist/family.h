@@ -91,7 +91,7 @@ double erg_tail(const erg_law *law, double x, bool upper);
 #define ERG_TIE_TOLERANCE 1e-13
 
 /* The least x with P(X <= x) >= probability or, if `upper`, with P(X > x) <= probability. */
-double erg_quantile(const erg_law *law, double probability, bool upper);
+double erg_law_quantile(const erg_law *law, double probability, bool upper);
 
 /* weight * log_x, where no weight on log 0 counts as 0. */
 static inline double erg_weighted_log(double weight, double log_x) {

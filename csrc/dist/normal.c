@@ -1,7 +1,7 @@
 /* The normal and lognormal families. */
+#include "base/invert.h"
 #include "base/special.h"
 #include "dist/families.h"
-#include "dist/invert.h"
 
 static double normal_draw(erg_stream *stream, const double *p) {
   return p[0] + p[1] * erg_stream_normal(stream);

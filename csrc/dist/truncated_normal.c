@@ -4,8 +4,8 @@
 #include <float.h>
 #include <gsl/gsl_sf_erf.h>
 
+#include "base/invert.h"
 #include "dist/families.h"
-#include "dist/invert.h"
 
 typedef struct {
   double mean, sd, lo, hi;

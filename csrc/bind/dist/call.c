@@ -194,7 +194,7 @@ bool erg_read_weights(lua_State *L, int index, const char *name, size_t count, d
 }
 
 double *erg_room(lua_State *L, erg_scratch *scratch, size_t count) {
-  if (count <= sizeof scratch->local / sizeof *scratch->local)
+  if (count <= ERG_BLOCK)
     return scratch->local;
   return lua_newuserdatauv(L, count * sizeof(double), 0);
 }

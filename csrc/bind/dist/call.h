@@ -85,9 +85,16 @@ void erg_read_row(lua_State *L, int index, const char *name, size_t row, size_t 
 /* Reads `count` weights and normalises them. Returns false if they were reported as invalid. */
 bool erg_read_weights(lua_State *L, int index, const char *name, size_t count, double *weights);
 
+/* Long arrays pass between Lua and C this many numbers at a time. */
+enum { ERG_BLOCK = 256 };
+
+static inline size_t erg_block_size(size_t start, size_t length) {
+  return length - start < ERG_BLOCK ? length - start : ERG_BLOCK;
+}
+
 /* Room for numbers, on the C stack when they are few. */
 typedef struct {
-  double local[256];
+  double local[ERG_BLOCK];
 } erg_scratch;
 
 /* Pushes a userdata if the numbers do not fit in `scratch`. They are not initialised. */
@@ -118,5 +125,8 @@ void erg_open_categorical(lua_State *L);
 void erg_open_simplex_families(lua_State *L);
 void erg_open_gaussian_families(lua_State *L);
 void erg_open_helpers(lua_State *L);
+
+/* Adds what ergodic.montecarlo needs to ergodic.core. */
+void erg_open_monte_carlo(lua_State *L);
 
 #endif

@@ -39,18 +39,17 @@ static int elementwise(lua_State *L) {
 
 static int sum(lua_State *L) {
   erg_refuse_extra_arguments(L, 1);
-  erg_scratch block;
-  const size_t capacity = sizeof block.local / sizeof *block.local;
+  double block[ERG_BLOCK];
   size_t length = erg_array_length(L, 1, "array");
   double total = 0;
-  for (size_t start = 0; start < length; start += capacity) {
-    size_t count = length - start < capacity ? length - start : capacity;
-    erg_read_range(L, 1, "array", start, count, block.local);
+  for (size_t start = 0; start < length; start += ERG_BLOCK) {
+    size_t count = erg_block_size(start, length);
+    erg_read_range(L, 1, "array", start, count, block);
     double subtotal = 0;
     for (size_t i = 0; i < count; i++)
-      subtotal += block.local[i];
+      subtotal += block[i];
     total += subtotal;
-    erg_poll_sometimes(L, start / capacity, count);
+    erg_poll_sometimes(L, start / ERG_BLOCK, count);
   }
   lua_pushnumber(L, total);
   return 1;

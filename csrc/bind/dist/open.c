@@ -9,4 +9,5 @@ void erg_open_dist(lua_State *L) {
   erg_open_gaussian_families(L);
   erg_open_helpers(L);
   lua_setfield(L, -2, "distributions");
+  erg_open_monte_carlo(L);
 }

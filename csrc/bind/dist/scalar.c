@@ -1,7 +1,7 @@
 /* mc.FAMILY.OPERATION for the families of one number, whose arguments broadcast. */
 #include "bind/dist/call.h"
 
-enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1, BLOCK = 256 };
+enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1 };
 
 /* Numbers and arrays of one length, read a block at a time. The parameters come last. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
   bool is_array[MAX_ARGUMENTS];
   bool law_varies;
   lua_Integer length; /* -1 if all are numbers */
-  double values[MAX_ARGUMENTS][BLOCK];
+  double values[MAX_ARGUMENTS][ERG_BLOCK];
 } arguments;
 
 static bool is_inverse(erg_operation operation) {
@@ -56,7 +56,7 @@ static bool set_law(lua_State *L, const arguments *given, size_t item, erg_law *
   const erg_family *family = law->family;
   for (int i = 0; i < family->count; i++) {
     int argument = given->first_parameter + i;
-    law->p[i] = given->values[argument][given->is_array[argument] ? item % BLOCK : 0];
+    law->p[i] = given->values[argument][given->is_array[argument] ? item % ERG_BLOCK : 0];
   }
   int fault = erg_law_fault(law);
   if (fault == ERG_ENDS_CROSSED) {
@@ -85,7 +85,7 @@ static inline double apply(lua_State *L, const erg_call *call, const erg_law *la
     return erg_tail(law, x, call->operation == ERG_SF);
   default:
     if (erg_domain_has(&erg_probability, x))
-      return erg_quantile(law, x, call->operation == ERG_ISF);
+      return erg_law_quantile(law, x, call->operation == ERG_ISF);
     erg_outside(L, "the probability", 0, &erg_probability, x);
     return NAN;
   }
@@ -99,12 +99,12 @@ static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_
   double total = valid ? 0 : NAN;
   if (!summed)
     lua_createtable(L, (int)length, 0);
-  for (size_t start = 0; start < length; start += BLOCK) {
-    size_t count = length - start < BLOCK ? length - start : BLOCK;
+  for (size_t start = 0; start < length; start += ERG_BLOCK) {
+    size_t count = erg_block_size(start, length);
     for (int i = 0; i < given->count; i++)
       if (given->is_array[i])
         erg_read_range(L, i + 1, given->names[i], start, count, given->values[i]);
-    double results[BLOCK];
+    double results[ERG_BLOCK];
     double subtotal = 0;
     for (size_t i = 0; i < count; i++) {
       if (given->law_varies)
@@ -115,7 +115,7 @@ static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_
     total += subtotal;
     if (!summed)
       erg_write_range(L, start, count, results, gives_integers(call));
-    erg_poll_sometimes(L, start / BLOCK, call->operation >= ERG_CDF ? count * 16 : count);
+    erg_poll_sometimes(L, start / ERG_BLOCK, call->operation >= ERG_CDF ? count * 16 : count);
   }
   if (summed)
     lua_pushnumber(L, total);

@@ -1,37 +1,6 @@
-#include "dist/invert.h"
-
-#include <float.h>
-#include <gsl/gsl_cdf.h>
-
+/* Quantiles of discrete families. */
+#include "base/invert.h"
 #include "dist/families.h"
-
-/* Halley's method cubes the error, so a step this small is the last that matters. */
-#define LAST_STEP 2e-5
-enum { HALLEY_STEPS = 30, BISECTIONS = 100 };
-
-double erg_invert(erg_inversion problem, double probability, bool upper) {
-  double x = problem.guess;
-  for (int i = 0; i < HALLEY_STEPS + BISECTIONS; i++) {
-    if (!(x > problem.lo && x < problem.hi) || i >= HALLEY_STEPS)
-      x = 0.5 * problem.lo + 0.5 * problem.hi;
-    if (x <= problem.lo || x >= problem.hi)
-      break;
-    erg_tail_point point = problem.at(problem.subject, x, upper);
-    if ((point.tail < probability) != upper)
-      problem.lo = x;
-    else
-      problem.hi = x;
-
-    double miss = log(point.tail / probability);
-    double step = (upper ? miss : -miss) * (point.tail / point.density);
-    double bend = 0.5 * (step * point.slope + miss);
-    double next = x + (fabs(bend) < 0.5 ? step / (1 + bend) : step);
-    if (fabs(miss) + fabs(step * point.slope) < LAST_STEP || (next == x && fabs(miss) < 1))
-      return next;
-    x = next;
-  }
-  return fmin(fmax(x, problem.lo), problem.hi);
-}
 
 typedef struct {
   const erg_law *law;
@@ -86,11 +55,6 @@ double erg_invert_discrete(const erg_law *law, double probability, bool upper) {
   count_goal goal = {law, upper ? probability + slack : probability - slack, upper};
   double guess = floor(law->family->inverse(law, probability, upper) + 0.5);
   return least_reaching(&goal, fmin(fmax(guess, law->lo), fmin(law->hi, DBL_MAX)));
-}
-
-double erg_normal_quantile(double probability, bool upper) {
-  double z = gsl_cdf_ugaussian_Pinv(probability);
-  return upper ? -z : z;
 }
 
 /* The Cornish-Fisher expansion. */

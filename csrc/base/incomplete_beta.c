@@ -1,6 +1,6 @@
-#include "dist/expansion.h"
-#include "dist/incomplete.h"
-#include "dist/invert.h"
+#include "base/expansion.h"
+#include "base/incomplete.h"
+#include "base/invert.h"
 
 /* With both shapes above this, a corrected normal is right to 1e-10 near the mean, where the
  * continued fraction would take over 10,000 terms. */

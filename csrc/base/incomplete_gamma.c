@@ -1,6 +1,6 @@
-#include "dist/expansion.h"
-#include "dist/incomplete.h"
-#include "dist/invert.h"
+#include "base/expansion.h"
+#include "base/incomplete.h"
+#include "base/invert.h"
 
 erg_magnitude erg_magnitude_of(double x) {
   return (erg_magnitude){x, log(x)};

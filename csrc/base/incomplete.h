@@ -3,8 +3,8 @@
  *
  * Arguments come with their logs, which stay exact where the numbers underflow. A "front" is
  * x^a e^-x / Gamma(a) or x^a (1 - x)^b / B(a, b): the density of log x, or of logit x. */
-#ifndef ERG_DIST_INCOMPLETE_H
-#define ERG_DIST_INCOMPLETE_H
+#ifndef ERG_BASE_INCOMPLETE_H
+#define ERG_BASE_INCOMPLETE_H
 
 #include <math.h>
 #include <stdbool.h>

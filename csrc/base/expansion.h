@@ -1,6 +1,6 @@
 /* What the incomplete gamma and beta functions share. */
-#ifndef ERG_DIST_EXPANSION_H
-#define ERG_DIST_EXPANSION_H
+#ifndef ERG_BASE_EXPANSION_H
+#define ERG_BASE_EXPANSION_H
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Quantiles by bracketed inversion of a tail probability. */
-#ifndef ERG_DIST_INVERT_H
-#define ERG_DIST_INVERT_H
+#ifndef ERG_BASE_INVERT_H
+#define ERG_BASE_INVERT_H
 
-#include "dist/family.h"
+#include <stdbool.h>
 
 typedef struct {
   double tail;
@@ -19,9 +19,6 @@ typedef struct {
 
 /* Where the tail equals `probability`. Quickest when the density is log-concave. */
 double erg_invert(erg_inversion problem, double probability, bool upper);
-
-/* erg_quantile for a discrete law. */
-double erg_invert_discrete(const erg_law *law, double probability, bool upper);
 
 /* The standard normal value with this much in one tail. */
 double erg_normal_quantile(double probability, bool upper);

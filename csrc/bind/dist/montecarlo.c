@@ -1,0 +1,168 @@
+/* The loops of ergodic.montecarlo, which checks the arguments and words the errors. */
+#include "bind/arrays.h"
+#include "bind/dist/call.h"
+#include "bind/memory.h"
+#include "dist/tabulated.h"
+#include "stats/importance.h"
+
+#define INVERSE_TABLE "ergodic.inverse_table"
+
+static size_t check_count(lua_State *L, int index, lua_Integer least) {
+  lua_Integer count = luaL_checkinteger(L, index);
+  luaL_argcheck(L, count >= least && count <= ERG_MAX_LENGTH, index, "out of range");
+  return (size_t)count;
+}
+
+static bool is_log_weight(double value) {
+  return value < INFINITY;
+}
+
+/* importance_weights(logweights) returns weights that sum to 1, their effective number and their
+ * Pareto k; or nil and the position of a NaN or +inf, which is 0 if all are -inf. */
+static int importance_weights(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  erg_lua_arena memory = erg_push_arena(L);
+  size_t count = 0;
+  double *weights = erg_check_numbers(L, 1, "logweights", &memory.arena, &count);
+  size_t good = 0;
+  while (good < count && is_log_weight(weights[good]))
+    good++;
+  erg_weight_quality quality = {0};
+  if (good == count)
+    quality = erg_importance_weights(&memory.arena, weights, count);
+  if (quality.ess == 0) {
+    lua_pushnil(L);
+    lua_pushinteger(L, good == count ? 0 : (lua_Integer)good + 1);
+    return 2;
+  }
+  erg_push_numbers(L, weights, count);
+  lua_pushnumber(L, quality.ess);
+  lua_pushnumber(L, quality.pareto_k);
+  return 3;
+}
+
+enum { DRAWS = 1, COUNT, INTEGRAND, LOG_WEIGHT };
+
+/* Calls a function on draw i, and leaves its result on the stack. NaN stands for any non-number. */
+static double call_on_draw(lua_State *L, int function, size_t i) {
+  lua_pushvalue(L, function);
+  lua_rawgeti(L, DRAWS, (lua_Integer)i + 1);
+  lua_call(L, 1, 1);
+  int type = lua_type(L, -1);
+  if (type == LUA_TNUMBER)
+    return lua_tonumber(L, -1);
+  return type == LUA_TBOOLEAN && function == INTEGRAND ? lua_toboolean(L, -1) : NAN;
+}
+
+/* Returns nil, the function's name, the draw's position and the result on top of the stack. */
+static int refuse_result(lua_State *L, const char *function, size_t i) {
+  lua_pushnil(L);
+  lua_pushstring(L, function);
+  lua_pushinteger(L, (lua_Integer)i + 1);
+  lua_rotate(L, -4, -1);
+  return 4;
+}
+
+static void set_number(lua_State *L, const char *name, double value) {
+  lua_pushnumber(L, value);
+  lua_setfield(L, -2, name);
+}
+
+/* average(draws, n, g [, logweight]) returns a table of results, or nothing if no draw has any
+ * weight, or what refuse_result does. */
+static int average(lua_State *L) {
+  luaL_checktype(L, DRAWS, LUA_TTABLE);
+  size_t count = check_count(L, COUNT, 2);
+  lua_settop(L, LOG_WEIGHT);
+  erg_lua_arena memory = erg_push_arena(L);
+  double *values = ERG_NEW(&memory.arena, double, count);
+  double *weights = lua_isnil(L, LOG_WEIGHT) ? NULL : ERG_NEW(&memory.arena, double, count);
+  erg_weight_quality quality = {0};
+  if (weights) {
+    for (size_t i = 0; i < count; i++) {
+      weights[i] = call_on_draw(L, LOG_WEIGHT, i);
+      if (!is_log_weight(weights[i]))
+        return refuse_result(L, "logweight", i);
+      lua_pop(L, 1);
+      erg_poll_sometimes(L, i, 1);
+    }
+    quality = erg_importance_weights(&memory.arena, weights, count);
+    if (quality.ess == 0)
+      return 0;
+  }
+  for (size_t i = 0; i < count; i++) {
+    if (weights && weights[i] == 0)
+      continue;
+    values[i] = call_on_draw(L, INTEGRAND, i);
+    if (!isfinite(values[i]))
+      return refuse_result(L, "g", i);
+    lua_pop(L, 1);
+    erg_poll_sometimes(L, i, 1);
+  }
+  erg_estimate estimate = erg_estimate_mean(values, weights, count);
+  lua_newtable(L);
+  set_number(L, "mean", estimate.mean);
+  set_number(L, "se", estimate.se);
+  if (weights) {
+    set_number(L, "ess", quality.ess);
+    set_number(L, "pareto_k", quality.pareto_k);
+  }
+  return 1;
+}
+
+static double call_curve(void *subject, double x) {
+  lua_State *L = subject;
+  lua_pushvalue(L, 1);
+  lua_pushnumber(L, x);
+  lua_call(L, 1, 1);
+  double value = lua_tonumber(L, -1);
+  lua_pop(L, 1);
+  return value;
+}
+
+/* tabulate(f, cumulative, lo, hi) returns a table to draw from, or nil, a fault and its place. */
+static int tabulate(lua_State *L) {
+  static const char *const faults[] = {NULL, "empty", "falls", "diverges", "irregular"};
+  erg_curve curve = {call_curve, L, lua_toboolean(L, 2), luaL_checknumber(L, 3),
+                     luaL_checknumber(L, 4)};
+  erg_lua_arena memory = erg_push_arena(L);
+  erg_inverse_table *table = lua_newuserdatauv(L, sizeof *table, 1);
+  double where = 0;
+  erg_tabulation status = erg_tabulate(&memory.arena, &curve, table, &where);
+  if (status != ERG_TABULATED) {
+    lua_pushnil(L);
+    lua_pushstring(L, faults[status]);
+    lua_pushnumber(L, where);
+    return 3;
+  }
+  lua_pushvalue(L, memory.blocks);
+  lua_setiuservalue(L, -2, 1);
+  luaL_setmetatable(L, INVERSE_TABLE);
+  return 1;
+}
+
+static int draw_from_table(lua_State *L) {
+  const erg_inverse_table *table = luaL_checkudata(L, 1, INVERSE_TABLE);
+  size_t count = check_count(L, 2, 0);
+  erg_stream *stream = &erg_context_of(L)->stream;
+  lua_createtable(L, (int)count, 0);
+  for (size_t start = 0; start < count; start += ERG_BLOCK) {
+    double draws[ERG_BLOCK];
+    size_t size = erg_block_size(start, count);
+    for (size_t i = 0; i < size; i++)
+      draws[i] = erg_table_quantile(table, erg_stream_uniform(stream));
+    erg_write_range(L, start, size, draws, false);
+    erg_poll_sometimes(L, start / ERG_BLOCK, size);
+  }
+  return 1;
+}
+
+void erg_open_monte_carlo(lua_State *L) {
+  static const luaL_Reg methods[] = {{"draw", draw_from_table}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"importance_weights", importance_weights},
+                                       {"average", average},
+                                       {"tabulate", tabulate},
+                                       {NULL, NULL}};
+  erg_define_class(L, INVERSE_TABLE, methods, NULL);
+  erg_set_functions(L, functions);
+}

@@ -38,7 +38,7 @@ local function page(signature, comment)
   for _, line in ipairs(comment.text) do
     if line:find("^%s*```") or not line:find("%S") and not in_code then
       end_paragraph()
-      in_code = line:find("```") and not in_code
+      in_code = line:find("```") ~= nil and not in_code
       blocks[#blocks + 1] = blocks[#blocks] ~= "" and "" or nil
     elseif in_code or line:find("^%s*|") then
       end_paragraph()

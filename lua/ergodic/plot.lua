@@ -112,7 +112,6 @@ local function usual_names(fit, kind)
 end
 
 ---What `fit:plot` does.
----@package
 ---@param fit ergodic.Fit
 ---@param kind_name string
 ---@param opts? table

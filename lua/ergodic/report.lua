@@ -123,7 +123,6 @@ local function pictures(fit, names, flags)
 end
 
 ---What `fit:report` does.
----@package
 ---@param fit ergodic.Fit
 ---@param path string
 ---@return string path

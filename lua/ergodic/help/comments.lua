@@ -37,7 +37,7 @@ end
 ---@return boolean
 function comments.is_internal(comment)
   for _, item in ipairs(comment.tags) do
-    if item.tag == "private" or item.tag == "package" then
+    if item.tag == "nodoc" or item.tag == "private" or item.tag == "package" then
       return true
     end
   end

@@ -90,8 +90,10 @@ end
 ---@return ergodic.Figure
 function joint.walk(fit, names, settings)
   local chain = settings.chain or 1
-  local proposals = fit.proposals and fit.proposals[chain]
-    or errors.raise("fit:plot: chain %d has no recorded proposals; sample with mc.metropolis{ record = true }", chain)
+  local proposals = fit.proposals and fit.proposals[chain] or {}
+  if #proposals == 0 then
+    errors.raise("fit:plot: chain %d has no recorded proposals; sample with mc.metropolis{ record = true }", chain)
+  end
   local first = settings.from or 1
   local last = math.min(settings.to or first + WALK_STEPS - 1, #proposals)
   if first > last then

@@ -17,7 +17,10 @@ local MOST_LAYERS = 100
 ---@return ergodic.Series
 local function series_of(values, what)
   local ok, series = pcall(core.series, values)
-  return ok and series or errors.raise("%s: %s", CALL, (tostring(series):gsub("^values", what)))
+  if not ok then
+    errors.raise("%s: %s", CALL, (tostring(series):gsub("^values", what)))
+  end
+  return series
 end
 
 ---@param check { observed: number[], replicated: number[], p_value: number, statistic?: string }
@@ -49,7 +52,9 @@ end
 ---@return ergodic.Panel
 local function report_panel(report)
   local picture = report.picture
-    or errors.raise("%s: this report has no picture; a test makes one when it fails on a wrong distribution", CALL)
+  if not picture then
+    errors.raise("%s: this report has no picture; a test makes one when it fails on a wrong distribution", CALL)
+  end
   local edges = layers.grid(0.5, #picture.observed + 0.5, #picture.observed)
   return {
     title = report.headline, x = { label = picture.statistic, names = picture.labels },

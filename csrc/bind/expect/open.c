@@ -17,5 +17,9 @@ void erg_open_expect(lua_State *L) {
   static const luaL_Reg functions[] = {{"sequential_decision", sequential_decision}, {NULL, NULL}};
   erg_set_functions(L, functions);
   erg_open_copy(L);
+  erg_open_reader(L);
+  erg_open_replicates(L);
+  erg_open_features(L);
+  erg_open_bets(L);
   erg_open_workers(L);
 }

@@ -53,12 +53,14 @@ end
 ---@field replicates integer
 ---@field stages integer
 
----Runs Gandy and Scott's sequential rule. A look that returns no p-value decides nothing.
+---Runs Gandy and Scott's sequential rule. A look that returns no p-value decides nothing, and does
+---not earn the next look a higher threshold. P-values must be valid given that a look returns them.
 ---@param opts table checked common options
 ---@param look fun(n: integer, stage: integer): number[] the p-values of n fresh samples
 ---@return ergodic.SequentialOutcome
 function common.sequential(opts, look)
   local outcome = { failed = false, p_value = 1, replicates = 0, stages = 0 }
+  local decisions = 0
   for stage = 1, opts.maxseqsteps do
     local n = stage == 1 and opts.n or math.ceil(opts.n * opts.incn)
     local p_values = look(n, stage)
@@ -66,7 +68,8 @@ function common.sequential(opts, look)
     local worst = smallest(p_values)
     if worst then
       local adjusted = #p_values * p_values[worst]
-      local decision = core.sequential_decision(opts.level, opts.maxseqsteps, stage, adjusted)
+      decisions = decisions + 1
+      local decision = core.sequential_decision(opts.level, opts.maxseqsteps, decisions, adjusted)
       outcome.worst, outcome.p_value, outcome.failed = worst, math.min(1, adjusted), decision == "fail"
       if decision ~= "continue" then
         break

@@ -1,0 +1,93 @@
+-- Further tests that narrow a failure down. They add to its report, and never change its verdict.
+
+local follow_up = {}
+
+local ONLY_REVERSIBILITY = {
+  "Only reversibility failed: mc.expect_mcmc passes, so the chain seems to keep its target.",
+  "A systematic scan, or any fixed order of updates, does this and is not wrong. Test it with mc.expect_mcmc.",
+  "If the sampler should be reversible, look for updates in a fixed order, or a direction that is remembered.",
+}
+
+---@param base table
+---@param changes table
+---@return table
+local function changed(base, changes)
+  for name, value in pairs(base) do
+    if changes[name] == nil then
+      changes[name] = value
+    end
+  end
+  return changes
+end
+
+---A chain that is not reversible may or may not be wrong, and the invariance test tells which.
+---@param result table
+---@param opts table
+---@param test fun(opts: table): table
+---@return table opts of the test that explains the failure
+local function check_invariance(result, opts, test)
+  local steps = opts.thinning and opts.thinning * (opts.nsteps - 1)
+  local invariance_opts = changed(opts, { method = "paired", thinning = steps })
+  invariance_opts.nsteps, invariance_opts.p = nil, nil
+  local invariance = test(invariance_opts)
+  result.steps = result.steps + invariance.steps
+  if invariance.verdict ~= "fail" then
+    table.move(ONLY_REVERSIBILITY, 1, #ONLY_REVERSIBILITY, 1, result.details)
+    return opts
+  end
+  for _, field in ipairs({ "statistic", "pattern", "headline", "details", "picture" }) do
+    result[field] = invariance[field]
+  end
+  table.insert(result.details, 1, "This is more than a lack of reversibility: mc.expect_mcmc fails too.")
+  return invariance_opts
+end
+
+---@param part table|function
+---@param number integer
+---@return string
+local function part_name(part, number)
+  if type(part) == "function" then
+    return ("part %d (a function)"):format(number)
+  end
+  local on = type(part.on) == "table" and " on " .. table.concat(part.on, ", ") or ""
+  return ("part %d (%s%s)"):format(number, part.name, on)
+end
+
+---Each part of a Gibbs sampler must keep the target by itself.
+---@param result table
+---@param opts table
+---@param test fun(opts: table): table
+local function check_parts(result, opts, test)
+  local lines, broken = { "The parts of mc.gibbs, each tested alone:" }, {}
+  result.parts = {}
+  for number, part in ipairs(opts.kernel.parts) do
+    local alone, name = test(changed(opts, { kernel = part })), part_name(part, number)
+    result.parts[number], result.steps = alone, result.steps + alone.steps
+    if alone.verdict == "fail" then
+      broken[#broken + 1], result.part = name, result.part or number
+      lines[#lines + 1] = ("  %s fails: %s"):format(name, alone.headline)
+    end
+  end
+  if #broken > 0 then
+    result.headline = ("%s; the fault is in %s"):format(result.headline, table.concat(broken, " and "))
+  end
+  local sound = #opts.kernel.parts - #broken
+  lines[#lines + 1] = #broken == 0 and "  none fails."
+    or sound > 0 and ("  the other%s."):format(sound == 1 and " does not" or "s do not")
+    or nil
+  table.move(lines, 1, #lines, #result.details + 1, result.details)
+end
+
+---@param result table the report of a failure
+---@param opts table the options of the test that failed
+---@param test fun(opts: table): table runs one more test of the same model
+function follow_up.explain(result, opts, test)
+  if result.pattern == "irreversible" then
+    opts = check_invariance(result, opts, test)
+  end
+  if type(opts.kernel) == "table" and opts.kernel.parts then
+    check_parts(result, opts, test)
+  end
+end
+
+return follow_up

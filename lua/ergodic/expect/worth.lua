@@ -1,0 +1,89 @@
+-- Says what a test that found nothing is worth.
+
+local worth = {}
+
+local MOST_NAMED = 5
+local FEW_MOVES = 50
+
+---@param names string[]
+---@return string
+local function list(names)
+  local named = table.concat(names, ", ", 1, math.min(#names, MOST_NAMED))
+  return #names > MOST_NAMED and ("%s and %d more"):format(named, #names - MOST_NAMED) or named
+end
+
+---@class ergodic.Survey
+---@field constant string[] statistics that never varied
+---@field stuck string[] those that vary, but that no step changed
+---@field slowest? { name: string, travel: number } of the rest
+---@field noise number the greatest among the rest
+
+---@param stats ergodic.Statistics
+---@param book ergodic.core.Book
+---@return ergodic.Survey
+local function survey(stats, book)
+  local found = { constant = {}, stuck = {}, noise = 0 }
+  for index = 1, stats.plain do
+    local standing, name = book:standing(index), stats.names[index]
+    if standing.changes == 0 then
+      table.insert(standing.constant and found.constant or found.stuck, name)
+    else
+      found.noise = math.max(found.noise, standing.noise)
+      if not found.slowest or standing.travel < found.slowest.travel then
+        found.slowest = { name = name, travel = standing.travel }
+      end
+    end
+  end
+  return found
+end
+
+---@param session ergodic.Session
+---@param found ergodic.Survey
+---@return table
+local function untested(session, found)
+  local fields = { verdict = "untested", moved = session.moved / session.replicates }
+  if session.moved == 0 then
+    fields.headline = "the chain never moved"
+    fields.details = { session.stepper .. " gave back its input every time. Is each proposal rejected, or not stored?" }
+  elseif #found.stuck == 0 then
+    fields.headline = "every statistic is constant: " .. list(found.constant)
+    fields.details = { "A likelihood can underflow to 0; use its logarithm." }
+  else
+    fields.headline = "the state moved, but no statistic did"
+    fields.details = { "The statistics must depend on what the kernel changes." }
+  end
+  return fields
+end
+
+---The fields of the report on a test that did not fail.
+---@param session ergodic.Session
+---@param finding ergodic.Finding
+---@return table
+function worth.assess(session, finding)
+  local found = survey(session.stats, finding.books[1])
+  if session.moved == 0 or not found.slowest then
+    return untested(session, found)
+  end
+  local fields = {
+    verdict = "pass",
+    headline = ("nothing wrong in %d statistic%s"):format(session.stats.plain, session.stats.plain > 1 and "s" or ""),
+    moved = session.moved / session.replicates,
+    distance = found.slowest.travel,
+    detectable = math.max(finding.sensitivity * found.noise, finding.least_shift),
+  }
+  fields.details = {
+    ("The chain moved in %.3g%% of replicates, at thinning %d. %s moved least: %.2g prior sd on average.")
+      :format(100 * fields.moved, finding.thinning, found.slowest.name, fields.distance),
+    ("Steps that shifted a statistic by about %.2g prior sd would have been caught."):format(fields.detectable),
+  }
+  local function remark(applies, text)
+    fields.details[#fields.details + 1] = applies and text or nil
+  end
+  remark(session.moved < FEW_MOVES, "So few moves say little about the kernel; raise thinning.")
+  remark(#found.stuck > 0, "Never moved, so not tested: " .. list(found.stuck) .. ".")
+  remark(#found.constant > 0, "Constant, so not tested: " .. list(found.constant) .. ".")
+  remark(finding.undecided, "The test reached its limit with some evidence of a bug; raise n or thinning to settle it.")
+  return fields
+end
+
+return worth

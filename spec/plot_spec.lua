@@ -180,6 +180,11 @@ describe("picture files", function()
     assert.is_nil(io.open(folder .. "/ran"))
   end)
 
+  it("keep SVG well formed", function()
+    local page = shell.read(mc.plot({ y = { 1, 2 }, label = "]]> &#x0; <b>" }, { file = folder .. "/a.svg" }))
+    assert.is_nil(page:find("]]> ", 1, true) or page:find("&#x0", 1, true) or page:find("<b>", 1, true))
+  end)
+
   it("say when gnuplot is missing or the path cannot be written", function()
     local code = ("mc.plot({ 1, 2 }, { file = '%s/a.png' })"):format(folder)
     local command = ("lua=$(command -v lua5.4); PATH=%s $lua bin/ergodic -e %s"):format(folder, shell.quote(code))

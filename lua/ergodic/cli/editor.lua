@@ -20,24 +20,36 @@ local function read_plainly(prompt)
 end
 
 ---Uses readline's callback interface, the only one from which Ctrl-C can cancel a line.
+---
+---The binding's `handler_remove` uses freed memory unless a line has just been accepted. So a cancelled line leaves
+---the handler installed, and the next read installs over it, which clears the line. That costs a descriptor, and so
+---is skipped when nothing was typed.
 ---@param readline table
----@param prompt string
-local function read_with(readline, prompt)
-  local done, text = false, nil
-  readline.handler_install(prompt, function(line)
+---@return fun(prompt: string): string?, boolean?
+local function reader_on(readline)
+  local done, text, untouched_prompt
+  local function accept(line)
     readline.handler_remove()
     done, text = true, line
-  end)
-  while not done do
-    if not core.wait_for_key() then
-      readline.sigcleanup()
-      readline.handler_remove()
-      print()
-      return nil, true
-    end
-    readline.read_char()
   end
-  return text
+  return function(prompt)
+    if prompt == untouched_prompt then
+      io.stdout:write(prompt):flush()
+    else
+      readline.handler_install(prompt, accept)
+    end
+    done, untouched_prompt = false, prompt
+    while not done do
+      if not core.wait_for_key() then
+        readline.sigcleanup()
+        print()
+        return nil, true
+      end
+      untouched_prompt = nil
+      readline.read_char()
+    end
+    return text
+  end
 end
 
 ---Appends at once, so that a session that is killed keeps its history. A file that cannot be written is no error.
@@ -56,14 +68,14 @@ local function with_readline(readline)
   local history = os.getenv("ERGODIC_HISTORY") or (os.getenv("HOME") or ".") .. "/.ergodic_history"
   readline.set_readline_name("ergodic")
   readline.set_options{ histfile = history }
-  readline.set_complete_function(function(line, from, to)
+  readline.set_complete_function(function(line, from, cursor)
     readline.set_completion_append_character("")
-    return complete.matches(line:sub(from, to), _G)
+    return complete.matches(line:sub(from, cursor - 1), _G)
   end)
-  local previous
+  local read, previous = reader_on(readline), nil
   return {
     read = function(prompt)
-      local text, cancelled = read_with(readline, prompt)
+      local text, cancelled = read(prompt)
       if text and text:find("%S") and text ~= previous then
         readline.add_history(text)
         remember(history, text)

@@ -51,7 +51,9 @@ function Session:feed(text)
   end
   for index, line in ipairs(lines) do
     table.insert(self.pending, line)
-    if not carries_on(lines[index + 1]) and self:evaluate(false) == evaluate.INTERRUPTED then
+    -- Compiling after every row of a long table would take quadratic time.
+    local is_open = index < #lines and line:find(",%s*$") and not line:find("--", 1, true)
+    if not is_open and not carries_on(lines[index + 1]) and self:evaluate(false) == evaluate.INTERRUPTED then
       return false
     end
   end

@@ -30,7 +30,9 @@ gnuplot.terminals = {
 ---@param text? string
 ---@return string
 local function quote(text)
-  return '"' .. (text or ""):gsub("[%p%c]", function(byte) return ("\\%04o"):format(byte:byte()) end) .. '"'
+  -- gnuplot copies these two into SVG unescaped, so a zero-width space breaks them up.
+  text = (text or ""):gsub("&#", "&\u{200B}#"):gsub("]]>", "]]\u{200B}>")
+  return '"' .. text:gsub("[%p%c]", function(byte) return ("\\%04o"):format(byte:byte()) end) .. '"'
 end
 
 ---@param position number

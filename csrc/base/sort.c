@@ -39,7 +39,7 @@ static items skip(items all, size_t count) {
 
 static inline void move_item(items to, size_t at, items from, size_t index) {
   to.keys[at] = from.keys[index];
-  if (to.positions)
+  if (to.positions && from.positions)
     to.positions[at] = from.positions[index];
 }
 
@@ -47,7 +47,7 @@ static inline void move_item(items to, size_t at, items from, size_t index) {
 static void insertion_sort(items to, items from, size_t count) {
   for (size_t i = 0; i < count; i++) {
     uint64_t key = from.keys[i];
-    uint32_t position = to.positions ? from.positions[i] : 0;
+    uint32_t position = from.positions ? from.positions[i] : 0;
     size_t at = i;
     for (; at > 0 && to.keys[at - 1] > key; at--)
       move_item(to, at, to, at - 1);

@@ -6,7 +6,7 @@
 #include "stats/moments.h"
 
 /* The last lags of a chain rest on too few products to be used. */
-enum { UNUSED_LAGS = 5, FIRST_LAGS = 8, GENTLE_GROWTH_BELOW = 128, LATER_GROWTH = 16 };
+enum { UNUSED_LAGS = 5, FIRST_LAGS = 8, GENTLE_GROWTH_BELOW = 128, LATER_GROWTH = 32 };
 
 erg_variances erg_centre_chains(erg_series series) {
   double mean_of_means = 0, squares = 0;

@@ -5,6 +5,7 @@ local analysis = require "ergodic.fit.analysis"
 local core = require "ergodic.core"
 local errors = require "ergodic.errors"
 local options = require "ergodic.options"
+local totals = require "ergodic.fit.totals"
 
 ---A row per draw: the sampler's columns, then parameters, then derived values.
 ---@class ergodic.Draws
@@ -84,7 +85,7 @@ local function number_columns(self)
 end
 
 ---Where a name is in each row of draws.
----@package
+---@nodoc
 ---@param name any
 ---@param call? string
 ---@return integer
@@ -99,7 +100,19 @@ function Fit:column(name, call)
   return column
 end
 
----@package
+---Where one of the sampler's columns is, if the fit has it.
+---@nodoc
+---@param name string
+---@return integer?
+function Fit:sampler_column(name)
+  for column, sampler_name in ipairs(self.sampler) do
+    if sampler_name == name then
+      return column
+    end
+  end
+end
+
+---@nodoc
 ---@param chain integer
 ---@return ergodic.Draws
 function Fit:chain_draws(chain)
@@ -108,7 +121,7 @@ function Fit:chain_draws(chain)
 end
 
 ---The draws of each chain that has any.
----@package
+---@nodoc
 ---@return ergodic.Draws[]
 function Fit:filled_chains()
   local filled = {}
@@ -202,7 +215,7 @@ end
 ---The names, from the one with the worst diagnostics to the one with the best.
 ---@return string[]
 function Fit:worst_first()
-  return require("ergodic.fit.verdict").worst_first(self)
+  return require("ergodic.fit.quantities").worst_first(self)
 end
 
 ---Adds `draws` to each chain, and returns the fit. The result is that of one longer run.
@@ -258,54 +271,11 @@ function Fit:report(path)
   return require("ergodic.report").write(self, path)
 end
 
----The sum of one of the sampler's columns over a chain, if there is such a column.
----@param self ergodic.Fit
----@param chain integer
----@param name string
----@return number?
-local function column_total(self, chain, name)
-  local column = cached(self, "columns", number_columns)[name]
-  local total = column and column <= #self.sampler and core.column_total(self:chain_draws(chain), column) or nil
-  return total == total and total or nil
-end
-
----The fields that are worked out on first use.
----@type table<string, fun(self: ergodic.Fit): any>
-local lazy = {}
-
-function lazy.converged(self)
-  return self:verdict().converged
-end
-
-function lazy.acceptance(self)
-  local total = 0
-  for i, chain in ipairs(self.chains) do
-    local sum = chain.acceptance and chain.acceptance * self:chain_draws(i):rows()
-    total = total + (sum or column_total(self, i, "accept_stat__") or 0 / 0)
-  end
-  local mean = total / self:size()
-  return mean == mean and mean or nil
-end
-
-function lazy.divergences(self)
-  local total = 0
-  for i, chain in ipairs(self.chains) do
-    total = total + (chain.divergences or math.tointeger(column_total(self, i, "divergent__") or 0) or 0)
-  end
-  return total
-end
-
-function lazy.invalid(self)
-  local total = 0
-  for _, chain in ipairs(self.chains) do
-    total = total + (chain.invalid or 0)
-  end
-  return total
-end
-
 function metatable.__index(self, key)
-  if lazy[key] then
-    return cached(self, key, lazy[key])
+  if key == "converged" then
+    return self:verdict().converged
+  elseif totals[key] then
+    return cached(self, key, totals[key])
   end
   return Fit[key] or analysis[key]
 end
@@ -318,7 +288,6 @@ local fit = {}
 
 ---Makes a fit of the fields, which are those of `ergodic.Fit` that are not worked out from the draws.
 ---`extend(draws)` runs the chains on, and returns the fields that have changed.
----@package
 ---@param fields table
 ---@return ergodic.Fit
 function fit.new(fields)
@@ -329,7 +298,6 @@ function fit.new(fields)
   return setmetatable(self, metatable)
 end
 
----@package
 ---@param value any
 ---@return boolean
 function fit.is(value)

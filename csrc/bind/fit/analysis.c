@@ -12,15 +12,19 @@
 #include "stats/quantiles.h"
 #include "stats/weighted.h"
 
-/* Sorts the column that arguments 1 and 2 name. The count is 0 if the column has a NaN. */
-static erg_chains sorted_column(lua_State *L, erg_arena *arena) {
+/* The column that arguments 1 and 2 name. It has no values if one of them is NaN. */
+static erg_chains check_column(lua_State *L, erg_arena *arena) {
   erg_columns source = erg_check_columns(L, 1, arena);
   erg_gather_column(L, &source, erg_check_position(L, 2, source.columns));
-  erg_chains all = source.chains;
-  erg_sort(all.values, all.count, ERG_NEW(arena, uint64_t, erg_sort_scratch(all.count)));
-  if (isnan(all.values[all.count - 1]))
-    all.count = 0;
-  return all;
+  for (size_t i = 0; i < source.chains.count; i++)
+    if (isnan(source.chains.values[i]))
+      return (erg_chains){0};
+  return source.chains;
+}
+
+/* Unlike an arena's blocks it is not zeroed, so the part that a sort leaves alone costs nothing. */
+static uint64_t *push_sort_scratch(lua_State *L, size_t count) {
+  return lua_newuserdatauv(L, erg_sort_scratch(count) * sizeof(uint64_t), 0);
 }
 
 static double *check_probabilities(lua_State *L, int index, erg_arena *arena, size_t *count) {
@@ -36,11 +40,13 @@ static int column_quantiles(lua_State *L) {
   erg_lua_arena memory = erg_push_arena(L);
   size_t count;
   double *values = check_probabilities(L, 3, &memory.arena, &count);
-  erg_chains sorted = sorted_column(L, &memory.arena);
-  if (sorted.count == 0)
+  erg_chains all = check_column(L, &memory.arena);
+  if (all.count == 0)
     count = 0;
+  else
+    erg_sort_for_quantiles(all.values, all.count, values, count, push_sort_scratch(L, all.count));
   for (size_t i = 0; i < count; i++)
-    values[i] = erg_sorted_quantile(sorted.values, sorted.count, values[i]);
+    values[i] = erg_sorted_quantile(all.values, all.count, values[i]);
   erg_push_numbers(L, values, count);
   return 1;
 }
@@ -50,9 +56,10 @@ static int column_quantiles(lua_State *L) {
 static int narrowest_interval(lua_State *L) {
   lua_settop(L, 3);
   erg_lua_arena memory = erg_push_arena(L);
-  erg_chains sorted = sorted_column(L, &memory.arena);
+  erg_chains sorted = check_column(L, &memory.arena);
   if (sorted.count == 0)
     return 0;
+  erg_sort(sorted.values, sorted.count, push_sort_scratch(L, sorted.count));
   size_t span = erg_check_position(L, 3, sorted.count) + 1;
   size_t start = erg_narrowest_run(sorted.values, sorted.count, span);
   lua_pushnumber(L, sorted.values[start]);

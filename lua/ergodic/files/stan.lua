@@ -25,16 +25,19 @@ local function check_columns(file, first)
   end
 end
 
----One seed and one id make one stream of random numbers. Without them, only equal draws show a copy.
+---In our files, one seed and one id make one stream of random numbers. CmdStan can write the same
+---pair for all the chains of a run, so elsewhere only equal draws show a copy.
 ---@param a ergodic.ChainFile
 ---@param b ergodic.ChainFile
 ---@return boolean
 local function is_same_chain(a, b)
   if a.settings.id ~= b.settings.id or a.settings.seed ~= b.settings.seed then
     return false
+  elseif a.settings.seed and a.settings.ergodic_parameters and b.settings.ergodic_parameters then
+    return true
   end
-  return a.settings.id ~= nil and a.settings.seed ~= nil
-    or core.draws_start_with(a.draws, b.draws) or core.draws_start_with(b.draws, a.draws)
+  return math.min(a.draws:rows(), b.draws:rows()) > 0
+    and (core.draws_start_with(a.draws, b.draws) or core.draws_start_with(b.draws, a.draws))
 end
 
 ---@param paths any

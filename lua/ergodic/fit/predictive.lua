@@ -1,4 +1,4 @@
--- Data simulated from the posterior, and how the real data compare (Gelman, Meng and Stern 1996).
+-- Data simulated from the posterior, and how the real data compare.
 
 local core = require "ergodic.core"
 local diagnostics = require "ergodic.diagnostics"

@@ -77,7 +77,7 @@ local function check_keys(fit, option, given)
   return given or {}
 end
 
----@param pulls table<string, ergodic.Pull>
+---@param pulls table<string|integer, ergodic.Pull>
 ---@param names string[]
 ---@return string
 local function tabulate(pulls, names)

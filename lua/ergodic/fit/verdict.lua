@@ -2,10 +2,11 @@
 
 local core = require "ergodic.core"
 local format = require "ergodic.fit.format"
+local quantities = require "ergodic.fit.quantities"
 
 local verdict = {}
 
-local MOST_RHAT, LEAST_ESS_PER_CHAIN, LEAST_BFMI = 1.01, 100, 0.3
+local MOST_RHAT, LEAST_ESS_PER_CHAIN, LEAST_BFMI = quantities.MOST_RHAT, quantities.LEAST_ESS_PER_CHAIN, 0.3
 -- Among many healthy quantities, chance alone takes a few a little past the limit on R-hat.
 local CHANCE_RHAT, CHANCE_SHARE = 1.02, 0.05
 -- The log density mixes more slowly than the parameters even in a healthy fit.
@@ -13,7 +14,6 @@ local DENSITY_RHAT, DENSITY_ESS_PER_CHAIN = 1.05, 25
 -- A stray divergence is harmless only if nothing mixes slowly, as the scale of a funnel does.
 local STRAY_DIVERGENCE_SHARE, BRISK_ESS_SHARE = 0.001, 0.2
 local MOST_SATURATED_SHARE = 0.1
-local ROUNDING = 2 ^ -49
 
 local RUN_LONGER = "Take more draws, with fit:extend(n), or a longer warmup."
 local REPARAMETERISE = "Write hierarchical parameters non-centred (x = mu + sigma * z), "
@@ -35,7 +35,7 @@ local REPARAMETERISE = "Write hierarchical parameters non-centred (x = mu + sigm
 ---@class ergodic.Examination
 ---@field fit ergodic.Fit
 ---@field chains ergodic.Draws[]
----@field quantities table[] each name that was free to move, worst first: its summary and patterns
+---@field quantities ergodic.Quantity[]
 ---@field problems ergodic.Finding[]
 ---@field notes ergodic.Finding[]
 local Examination = {}
@@ -52,7 +52,7 @@ function Examination:add(is_problem, kind, message, advice, names)
 end
 
 ---The names that pass a test, and the first such quantity.
----@param test fun(quantity: table): any
+---@param test fun(quantity: ergodic.Quantity): any
 ---@return string[], table
 function Examination:select(test)
   local names, first = {}, nil
@@ -74,69 +74,6 @@ function Examination:extreme(pick, field, start)
     start = pick(start, quantity[field] or start)
   end
   return start
-end
-
----@param name string
----@return integer?
-function Examination:sampler_column(name)
-  for column, sampler_name in ipairs(self.fit.sampler) do
-    if sampler_name == name then
-      return column
-    end
-  end
-end
-
----@param row ergodic.SummaryRow
----@return number?
-local function least_ess(row)
-  return row.ess_bulk and math.min(row.ess_bulk, row.ess_tail or math.huge)
-end
-
----@param fit ergodic.Fit
----@param index integer
----@param quantity table the patterns of that name's draws
----@param chains integer
-local function describe(fit, index, quantity, chains)
-  local name = fit.names[index]
-  local row = fit:summary()[name]
-  local is_parameter = index <= fit.parameters
-  quantity.name, quantity.index, quantity.is_parameter = name, index, is_parameter
-  -- A derived constant, such as the sum of a simplex, may still differ in its last bits.
-  local noise = is_parameter and 0 or ROUNDING * math.abs(row.mean or 0)
-  quantity.varies = row.sd ~= nil and row.sd > noise
-  if quantity.varies then
-    quantity.rhat, quantity.ess = row.rhat, least_ess(row)
-  end
-  local must_move = is_parameter and not fit.discrete[name] and not fit.foreign
-  local still = quantity.still_chains or 0
-  quantity.stuck = must_move and still > 0 and (still == chains or (row.rhat or 0) > MOST_RHAT)
-
-  local broken = quantity.not_finite or quantity.stuck
-  quantity.badness = broken and math.huge or math.max(
-    ((quantity.rhat or 1) - 1) / (MOST_RHAT - 1), LEAST_ESS_PER_CHAIN * chains / (quantity.ess or math.huge))
-end
-
----@param fit ergodic.Fit
----@return table[]
-local function rank_quantities(fit)
-  local chains, quantities = fit:filled_chains(), {}
-  for index, quantity in ipairs(core.column_patterns(chains, #fit.sampler + 1)) do
-    if not fit.held[fit.names[index]] then
-      describe(fit, index, quantity, #chains)
-      quantities[#quantities + 1] = quantity
-    end
-  end
-  table.sort(quantities, function(a, b)
-    return a.badness > b.badness or a.badness == b.badness and a.index < b.index
-  end)
-  return quantities
-end
-
----@param fit ergodic.Fit
----@return table[]
-local function quantities_of(fit)
-  fit.cache.quantities = fit.cache.quantities or rank_quantities(fit)
-  return fit.cache.quantities
 end
 
 ---@param self ergodic.Examination
@@ -217,7 +154,7 @@ end
 ---The log density can show what no single parameter does.
 ---@param self ergodic.Examination
 local function check_density(self)
-  local column = self:sampler_column("lp__")
+  local column = self.fit:sampler_column("lp__")
   if not column or self.problems[1] then
     return
   end
@@ -245,7 +182,7 @@ end
 ---The mean squared change of the energy over its variance, which is 2 (1 - autocorrelation).
 ---@param self ergodic.Examination
 local function check_energy(self)
-  local column, least = self:sampler_column("energy__"), math.huge
+  local column, least = self.fit:sampler_column("energy__"), math.huge
   for _, draws in ipairs(column and self.chains or {}) do
     local rho = draws:rows() > 1 and core.autocorrelation({ draws }, column, 1)[1]
     least = math.min(least, rho and 2 * (1 - rho) or least)
@@ -258,7 +195,7 @@ end
 
 ---@param self ergodic.Examination
 local function check_depth(self)
-  local column, count = self:sampler_column("treedepth__"), 0
+  local column, count = self.fit:sampler_column("treedepth__"), 0
   for _, draws in ipairs(column and self.chains or {}) do
     count = count + core.column_total(draws, column, self.fit.max_depth)
   end
@@ -314,25 +251,12 @@ function verdict.judge(fit)
   if fit:size() <= #fit.chains then
     self:add(true, "too_short", "The chains are too short to judge.", RUN_LONGER)
   else
-    self.chains, self.quantities = fit:filled_chains(), quantities_of(fit)
+    self.chains, self.quantities = fit:filled_chains(), quantities.ranked(fit)
     for _, check in ipairs(CHECKS) do
       check(self)
     end
   end
   return { converged = not self.problems[1], headline = headline(self), problems = self.problems, notes = self.notes }
-end
-
----@param fit ergodic.Fit
----@return string[]
-function verdict.worst_first(fit)
-  local names = {}
-  for i, quantity in ipairs(quantities_of(fit)) do
-    names[i] = quantity.name
-  end
-  for _, name in ipairs(fit.names) do
-    names[#names + 1] = fit.held[name] and name or nil
-  end
-  return names
 end
 
 return verdict

@@ -38,7 +38,6 @@ function Layout:all_paths()
   return self.paths
 end
 
----@package
 ---@param values number[]
 ---@return any
 function Layout:unflatten(values)
@@ -57,7 +56,6 @@ function Layout:unflatten(values)
   return root[1]
 end
 
----@package
 ---@param state any
 ---@param what string
 ---@return number[]

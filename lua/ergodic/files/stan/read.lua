@@ -34,7 +34,6 @@ function File:refuse(format, ...)
 end
 
 ---A setting that is a whole number, if the file has it.
----@package
 ---@param key string
 ---@param least? integer
 ---@return integer?

@@ -11,6 +11,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
+#include "base/incomplete.h"
 #include "stats/binomial_tails.h"
 
 #define CHI_SQUARE_SHARE 0.8
@@ -18,19 +19,17 @@
 
 /* Smaller cells would add more randomisation than evidence, so neighbours are pooled. */
 #define LEAST_EXPECTED 2.0
-/* GSL's chi-square tail is reliable up to here. */
-#define MOST_POOLS 1e5
 
-static double normal_score(erg_tails tails, erg_stream *stream) {
-  double split = erg_stream_uniform(stream);
-  double tail = fmin(tails.below + split * tails.at, tails.above + (1 - split) * tails.at);
-  return gsl_cdf_ugaussian_Pinv(fmax(tail, DBL_MIN));
+/* A normal score, up to its sign. */
+static double normal_score(double count, double trials, double log_odds, erg_stream *stream) {
+  double tail = erg_binomial_tail(count, trials, log_odds, erg_stream_uniform(stream));
+  return gsl_cdf_ugaussian_Pinv(fmin(fmax(tail, DBL_MIN), 1 - DBL_EPSILON));
 }
 
 /* `after[i]` is the probability of the cells after i. */
 static double test_pools(const erg_cells *cells, const double *after, erg_stream *stream,
                          erg_cells_result *result) {
-  double least = fmax(LEAST_EXPECTED / cells->total, 1 / MOST_POOLS);
+  double least = LEAST_EXPECTED / cells->total;
   double left = cells->total;
   double weight = 0;
   double count = 0;
@@ -39,13 +38,16 @@ static double test_pools(const erg_cells *cells, const double *after, erg_stream
     count += cells->count[i];
     if (weight < least)
       continue;
-    double score = normal_score(erg_binomial_tails(count, left, weight, after[i]), stream);
+    double score = normal_score(count, left, log(weight / after[i]), stream);
     result->chi_square += score * score;
     result->freedom++;
     left -= count;
     weight = count = 0;
   }
-  return result->freedom ? gsl_cdf_chisq_Q(result->chi_square, (double)result->freedom) : 1;
+  if (result->freedom == 0)
+    return 1;
+  return erg_gamma_tail(erg_gamma_shape_of((double)result->freedom / 2),
+                        erg_magnitude_of(result->chi_square / 2), true);
 }
 
 static double test_each_cell(const erg_cells *cells, const double *after,
@@ -57,7 +59,8 @@ static double test_each_cell(const erg_cells *cells, const double *after,
     double weight = cells->probability[i];
     if (weight == 0)
       continue;
-    double p_value = erg_binomial_p_value(cells->count[i], cells->total, weight, before + after[i]);
+    double log_odds = log(weight / (before + after[i]));
+    double p_value = erg_binomial_p_value(cells->count[i], cells->total, log_odds);
     if (p_value < smallest) {
       smallest = p_value;
       result->worst = i;

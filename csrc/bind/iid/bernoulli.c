@@ -1,4 +1,6 @@
 /* Running trials until a success probability is known to lie on one side of some threshold. */
+#include <math.h>
+
 #include "bind/arrays.h"
 #include "bind/context.h"
 #include "bind/iid/parts.h"
@@ -108,8 +110,8 @@ static int binomial_p_value(lua_State *L) {
   lua_Integer trials = luaL_checkinteger(L, 2);
   double probability = check_probability(L, 3);
   luaL_argcheck(L, successes >= 0 && successes <= trials, 1, "must be from 0 to the trials");
-  lua_pushnumber(
-      L, erg_binomial_p_value((double)successes, (double)trials, probability, 1 - probability));
+  double log_odds = log(probability / (1 - probability));
+  lua_pushnumber(L, erg_binomial_p_value((double)successes, (double)trials, log_odds));
   return 1;
 }
 

@@ -6,6 +6,9 @@
 
 #define SAMPLE "ergodic.iid_sample"
 
+/* Popping items one at a time would take a third of the reading. They fit in LUA_MINSTACK. */
+enum { ITEMS_PER_POP = 16 };
+
 erg_sample *erg_check_sample(lua_State *L, int index) {
   return luaL_checkudata(L, index, SAMPLE);
 }
@@ -37,8 +40,10 @@ static int new_sample(lua_State *L) {
     if (!(value >= lowest && value <= highest))
       return refuse_item(L, position);
     sample->values[position - 1] = value;
-    lua_settop(L, -2);
+    if (position % ITEMS_PER_POP == 0)
+      lua_pop(L, ITEMS_PER_POP);
   }
+  lua_pop(L, (int)(count % ITEMS_PER_POP));
   return 1;
 }
 

@@ -1,6 +1,8 @@
 /* Simulation-based calibration: one replicate's contrasts, and the evidence over many. */
 #include "stats/calibration.h"
 
+#include <math.h>
+
 #include "base/sort.h"
 #include "bind/arrays.h"
 #include "bind/context.h"
@@ -10,6 +12,11 @@
 
 #define CONTRAST "ergodic.contrast"
 
+/* An absent statistic is NaN. It ranks above every number, so a wrong rate of absence shows. */
+static double ranked(double value) {
+  return isnan(value) ? INFINITY : value;
+}
+
 /* The array at `index` has a row of statistics for each draw. */
 static erg_fitted read_column(lua_State *L, int index, lua_Integer column, double *values,
                               uint64_t *scratch) {
@@ -17,7 +24,7 @@ static erg_fitted read_column(lua_State *L, int index, lua_Integer column, doubl
   for (size_t i = 0; i < count; i++) {
     luaL_argcheck(L, lua_rawgeti(L, index, (lua_Integer)i + 1) == LUA_TTABLE, index, "not rows");
     lua_rawgeti(L, -1, column);
-    values[i] = lua_tonumber(L, -1);
+    values[i] = ranked(lua_tonumber(L, -1));
     lua_pop(L, 2);
   }
   erg_sort(values, count, scratch);
@@ -45,7 +52,7 @@ static int calibration_contrasts(lua_State *L) {
   for (size_t i = 0; i < statistics; i++) {
     erg_fitted first = read_column(L, 2, (lua_Integer)i + 1, values, scratch);
     erg_fitted second = read_column(L, 3, (lua_Integer)i + 1, values + first_count, scratch);
-    erg_calibration_contrasts(truth[i], first, second, contrasts + i * ERG_CONTRASTS);
+    erg_calibration_contrasts(ranked(truth[i]), first, second, contrasts + i * ERG_CONTRASTS);
   }
   erg_push_numbers(L, contrasts, statistics * ERG_CONTRASTS);
   return 1;
@@ -74,10 +81,17 @@ static int evidence(lua_State *L) {
   return 4;
 }
 
+static int has_count_hook(lua_State *L) {
+  lua_pushboolean(L, lua_gethookmask(L) & LUA_MASKCOUNT);
+  return 1;
+}
+
 void erg_open_calibration(lua_State *L) {
   static const luaL_Reg methods[] = {{"add", add}, {"evidence", evidence}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {
-      {"calibration_contrasts", calibration_contrasts}, {"contrast", new_contrast}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"calibration_contrasts", calibration_contrasts},
+                                       {"contrast", new_contrast},
+                                       {"has_count_hook", has_count_hook},
+                                       {NULL, NULL}};
   erg_define_class(L, CONTRAST, methods, NULL);
   erg_set_functions(L, functions);
 }

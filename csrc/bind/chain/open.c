@@ -1,5 +1,11 @@
+#include "bind/chain/parts.h"
+#include "bind/chain/shape.h"
 #include "bind/module.h"
 
 void erg_open_chain(lua_State *L) {
-  (void)L;
+  erg_open_shape(L);
+  erg_open_targets(L);
+  erg_open_engine(L);
+  erg_open_running(L);
+  erg_open_host(L);
 }

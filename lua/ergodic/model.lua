@@ -1,0 +1,77 @@
+-- Checks the model table that sampling and testing share.
+
+local core = require "ergodic.core"
+local errors = require "ergodic.errors"
+local options = require "ergodic.options"
+
+local model = {}
+
+local closures = { "derived", "gendata", "genprior", "loglik", "logprior", "stepMCMC", "target", "test" }
+
+model.fields = { "names", "params", table.unpack(closures) }
+
+---@class ergodic.Model
+---@field params? table
+---@field names? string[]
+---@field logprior? fun(state: any, data: any): number
+---@field loglik? fun(state: any, data: any): number
+---@field target? fun(data: any): userdata a density written in C, made once for each chain
+---@field derived? fun(state: any, data: any): any
+---@field genprior? fun(): any
+---@field gendata? fun(state: any, data: any): any
+---@field stepMCMC? fun(state: any, data: any, thinning: integer): any
+---@field test? fun(state: any, data: any): any
+
+---A model may carry fields of its own, but not one that looks like a slip for a field it lacks.
+---@param call string
+---@param given table
+local function refuse_slips(call, given)
+  for key in next, given do
+    local known = false
+    for _, field in ipairs(model.fields) do
+      known = known or key == field
+    end
+    local guess = not known and options.closest(key, model.fields)
+    if guess and given[guess] == nil then
+      errors.raise('%s: unknown model field %s; did you mean "%s"?', call, errors.describe(key), guess)
+    elseif not known and type(given[key]) == "function" and type(key) == "string" and key:lower():find("^log") then
+      errors.raise("%s: unknown model field %s; the densities are logprior and loglik", call, errors.describe(key))
+    end
+  end
+end
+
+---Returns the model's fields in a new table. A bare function or C target is the log density.
+---@param call string
+---@param given any
+---@return ergodic.Model
+function model.check(call, given)
+  if type(given) == "function" then
+    return { logprior = given }
+  elseif core.target_traits(given) then
+    return { target = function() return given end }
+  elseif type(given) ~= "table" then
+    errors.raise("%s: the model must be a table or a function, got %s", call, errors.describe(given))
+  end
+  refuse_slips(call, given)
+  local checked = {
+    params = options.check_value(call, "the model's params", given.params, options.typed("table")),
+    names = options.check_value(call, "the model's names", given.names, options.typed("table")),
+  }
+  for _, name in ipairs(closures) do
+    checked[name] = options.check_value(call, "the model's " .. name, given[name], options.typed("function"))
+  end
+  if checked.target and (checked.logprior or checked.loglik) then
+    errors.raise("%s: a model has either a target or logprior and loglik, not both", call)
+  end
+  return checked
+end
+
+---@param call string
+---@param checked ergodic.Model
+function model.require_density(call, checked)
+  if not (checked.logprior or checked.loglik or checked.target) then
+    errors.raise("%s: the model has no density; it needs logprior or loglik, or else a stepMCMC to sample with", call)
+  end
+end
+
+return model

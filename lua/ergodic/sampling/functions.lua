@@ -1,0 +1,89 @@
+-- Kernels made of the user's functions alone. They need no density, and take any Lua value as state.
+
+local core = require "ergodic.core"
+local errors = require "ergodic.errors"
+local kernels = require "ergodic.kernels"
+
+local functions = {}
+
+---@param kernel ergodic.Kernel|function
+---@return boolean
+function functions.suffice_for(kernel)
+  return not kernels.any(kernel, function(part) return not part.parts or part.options.on end)
+end
+
+---One step of such a kernel. It may change the state that it is handed.
+---@param kernel ergodic.Kernel|function
+---@param label string how messages call the kernel, if it is a function
+---@return fun(state: any, data: any): any
+function functions.compose(kernel, label)
+  if type(kernel) == "function" then
+    return function(state, data)
+      local result = kernel(state, data)
+      if result == nil and state ~= nil then
+        errors.raise("%s returned nil; it must return the state", label)
+      end
+      return result
+    end
+  end
+  local parts = {}
+  for i, part in ipairs(kernel.parts) do
+    parts[i] = functions.compose(part, ("part %d of mc.gibbs"):format(i))
+  end
+  if kernel.scan == "random" then
+    local pick = core.distributions.integer.draw
+    return function(state, data) return parts[pick(1, #parts)](state, data) end
+  end
+  return function(state, data)
+    for i = 1, #parts do
+      -- A part may keep the state that it saw, so the next one gets a copy.
+      state = parts[i](i > 1 and core.copy(state) or state, data)
+    end
+    return state
+  end
+end
+
+---Every table within `value`, each followed by an array of its keys and values in turn.
+---@param value any
+---@return table[]
+local function snapshot(value)
+  local record, seen, position = {}, {}, 1
+  local function visit(entry)
+    if type(entry) == "table" and not seen[entry] then
+      seen[entry] = true
+      table.move({ entry, {} }, 1, 2, #record + 1, record)
+    end
+  end
+  visit(value)
+  while record[position] do
+    local contents = record[position + 1]
+    for key, entry in next, record[position] do
+      contents[#contents + 1] = key
+      contents[#contents + 1] = entry
+      visit(entry)
+    end
+    position = position + 2
+  end
+  return record
+end
+
+---A model's stepMCMC as a kernel. It works on a copy of the data, made anew only after it changes it.
+---@param stepMCMC fun(state: any, data: any, thinning: integer): any
+---@return fun(state: any, data: any): any kernel
+---@return function forget_data call it when the data change
+function functions.from_stepMCMC(stepMCMC)
+  local copy, record
+  local changes_data = false
+  local function step(state, data)
+    if not record then
+      copy = core.copy(data)
+      record = snapshot(copy)
+    elseif changes_data or not core.matches_snapshot(record) then
+      copy, changes_data = core.copy(data), true
+    end
+    return stepMCMC(state, copy, 1)
+  end
+  return step, function() record = nil end
+end
+
+return functions

@@ -1,0 +1,110 @@
+-- Plain data as bytes: nil, booleans, numbers, strings, and tables of those, which may share and
+-- cycle. Equal values give equal bytes, and decoding runs no code.
+
+local plain = {}
+
+local MOST_DEPTH = 100
+
+local key_rank = { boolean = 1, number = 2, string = 3 }
+
+---@param a any
+---@param b any
+---@return boolean
+local function key_order(a, b)
+  if type(a) ~= type(b) then
+    return key_rank[type(a)] < key_rank[type(b)]
+  elseif type(a) == "boolean" then
+    return b and not a
+  end
+  return a < b
+end
+
+---@param value any
+---@param out string[]
+---@param seen table tables by identity, and how many there are in `count`
+---@param depth integer
+---@return string? obstacle
+local function write(value, out, seen, depth)
+  local kind = math.type(value) or type(value)
+  if kind == "nil" or kind == "boolean" then
+    out[#out + 1] = value == nil and "n" or value and "t" or "f"
+  elseif kind == "integer" or kind == "float" or kind == "string" then
+    out[#out + 1] = string.pack(kind == "integer" and "<c1j" or kind == "float" and "<c1d" or "<c1s8",
+      kind == "float" and "d" or kind:sub(1, 1), value)
+  elseif kind ~= "table" then
+    return "a " .. kind
+  elseif seen[value] then
+    out[#out + 1] = string.pack("<c1j", "r", seen[value])
+  elseif getmetatable(value) ~= nil then
+    return "a table with a metatable"
+  elseif depth > MOST_DEPTH then
+    return ("tables nested more than %d deep"):format(MOST_DEPTH)
+  else
+    seen.count = seen.count + 1
+    seen[value] = seen.count
+    local keys = {}
+    for key in next, value do
+      if not key_rank[type(key)] then
+        return ("a %s as a key"):format(type(key))
+      end
+      keys[#keys + 1] = key
+    end
+    table.sort(keys, key_order)
+    out[#out + 1] = string.pack("<c1j", "{", #keys)
+    for _, key in ipairs(keys) do
+      local obstacle = write(key, out, seen, depth + 1) or write(value[key], out, seen, depth + 1)
+      if obstacle then
+        return obstacle
+      end
+    end
+  end
+end
+
+---@param value any
+---@return string? bytes
+---@return string? obstacle what in the value is not plain data
+function plain.encode(value)
+  local out = {}
+  local obstacle = write(value, out, { count = 0 }, 1)
+  return not obstacle and table.concat(out) or nil, obstacle
+end
+
+local formats = { i = "<j", d = "<d", s = "<s8", r = "<j", ["{"] = "<j" }
+local constants = { n = {}, t = { true }, f = { false } }
+
+---@param bytes string
+---@param position integer
+---@param tables table[]
+---@param depth integer
+---@return any value
+---@return integer position
+local function read(bytes, position, tables, depth)
+  local tag = bytes:sub(position, position)
+  if constants[tag] then
+    return constants[tag][1], position + 1
+  end
+  local value, after = string.unpack(formats[tag], bytes, position + 1)
+  if tag == "r" then
+    return assert(tables[value]), after
+  elseif tag ~= "{" then
+    return value, after
+  end
+  assert(depth <= MOST_DEPTH, "nested too deep")
+  local result = {}
+  tables[#tables + 1] = result
+  for _ = 1, value do
+    local key
+    key, after = read(bytes, after, tables, depth + 1)
+    result[key], after = read(bytes, after, tables, depth + 1)
+  end
+  return result, after
+end
+
+---Raises an error if `encode` did not make the bytes.
+---@param bytes string
+---@return any
+function plain.decode(bytes)
+  return (read(bytes, 1, {}, 1))
+end
+
+return plain

@@ -1,0 +1,118 @@
+-- What a run keeps, and the fields of the fit that shows it.
+
+local core = require "ergodic.core"
+local errors = require "ergodic.errors"
+local layouts = require "ergodic.layout"
+local walkers = require "ergodic.sampling.walker"
+
+local results = {}
+
+local METRIC_NAMES = { [0] = "diagonal", "low-rank", "dense" }
+local CHANGING_STATE = "; to sample states whose shape changes, give the model a `derived` that returns what to keep"
+
+---@param keeping ergodic.Keeping
+---@return string[]
+local function value_names(keeping)
+  local names = table.move(keeping.layout.names, 1, keeping.layout.size, 1, {})
+  if keeping.derived then
+    table.move(keeping.derived.names, 1, keeping.derived.size, #names + 1, names)
+  end
+  return names
+end
+
+---Decides what each draw holds. Runs inside guard.call.
+---@param setup ergodic.Setup
+---@param example any a state
+---@param thin integer
+---@param derived_only? boolean
+---@return ergodic.Keeping
+function results.keeping(setup, example, thin, derived_only)
+  local problem, kernel = setup.problem, setup.kernel
+  local keeping = { thin = thin, layout = problem.layout, derived_only = derived_only or not problem.layout }
+  if problem.model.derived then
+    core.switch_streams(problem.seed, "example")
+    keeping.derived = layouts.of_derived(problem.model.derived(example, problem.data))
+  elseif keeping.derived_only then
+    errors.raise("%s: a fit holds numbers, but the state has %s; give the model a `derived` that returns what to "
+      .. "keep, or use mc.chain", problem.call, problem.not_numeric)
+  end
+  if keeping.derived_only then
+    keeping.layout, keeping.derived = keeping.derived, nil
+  elseif setup.step and not problem.model.params then
+    keeping.layout.advice = CHANGING_STATE
+  end
+  local names = value_names(keeping)
+  if #names == 0 then
+    errors.raise("%s: the state holds no numbers to keep", problem.call)
+  end
+  layouts.check_names(names)
+  keeping.columns = #walkers.sampler_columns(setup) + #names
+  keeping.proposals = type(kernel) == "table" and kernel.options.record
+  return keeping
+end
+
+---Each chain's proposals as Lua tables, made when they are first asked for.
+---@param chains ergodic.Walker[]
+---@param size integer
+---@return table
+local function lazy_proposals(chains, size)
+  local lazy = { __len = function() return #chains end }
+  function lazy.__index(all, number)
+    local rows = chains[number] and chains[number].proposals
+    if not rows then
+      return nil
+    end
+    local list = {}
+    for i = 1, rows:rows() do
+      list[i] = { accepted = rows:row(i, 1, 1)[1] == 1, from = rows:row(i, 2, size), to = rows:row(i, 2 + size, size) }
+    end
+    all[number] = list
+    return list
+  end
+  return setmetatable({}, lazy)
+end
+
+---The fields that change as a run goes on. Chains that have no draws yet are left out.
+---@param run ergodic.Run
+---@return table<string, any>
+function results.progress(run)
+  local chains, started, kernel = {}, {}, run.setup.name
+  for _, walker in ipairs(run.walkers) do
+    if walker.draws:rows() > 0 then
+      local chain = walker.engine:report()
+      chain.id, chain.draws = walker.id, walker.draws
+      chain.acceptance = chain.decisions > 0 and chain.acceptance / chain.decisions or nil
+      if chain.metric and #chains == 0 then
+        kernel = ("%s (%s metric)"):format(kernel, METRIC_NAMES[chain.metric])
+      end
+      chains[#chains + 1], started[#started + 1] = chain, walker
+    end
+  end
+  local proposals = run.keeping.proposals and lazy_proposals(started, run.keeping.layout.size) or nil
+  return { chains = chains, kernel = kernel, proposals = proposals }
+end
+
+---All the fields of a run's fit but `extend`.
+---@param run ergodic.Run
+---@return table<string, any>
+function results.fields(run)
+  local setup, problem, keeping = run.setup, run.setup.problem, run.keeping
+  local fields = results.progress(run)
+  fields.names, fields.sampler = value_names(keeping), walkers.sampler_columns(setup)
+  fields.layout = not keeping.derived_only and keeping.layout or nil
+  fields.parameters = fields.layout and fields.layout.size or 0
+  fields.model, fields.data, fields.seed = problem.model, problem.data, problem.seed
+  fields.warmup, fields.thin = setup.warmup, keeping.thin
+  fields.max_depth = setup.plan.move and setup.plan.move.max_depth
+  fields.compiled = setup.needs_density and (problem.compiled or problem.model.target) ~= nil
+  fields.why_not_compiled = problem.why_not_compiled
+  fields.held, fields.discrete = {}, {}
+  local moved = setup.plan.moved
+  for index = 1, fields.parameters do
+    local name, discrete = fields.names[index], fields.layout.discrete[index]
+    fields.held[name], fields.discrete[name] = moved and not moved[index] or nil, discrete
+  end
+  return fields
+end
+
+return results

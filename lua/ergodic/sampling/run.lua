@@ -1,0 +1,137 @@
+-- Takes some chains forward together, in slices of time. Between slices every chain is between steps.
+
+local core = require "ergodic.core"
+local errors = require "ergodic.errors"
+local guard = require "ergodic.guard"
+
+local run = {}
+
+local SLICE_SECONDS = 0.25
+
+---@class ergodic.Run
+---@field setup ergodic.Setup
+---@field walkers ergodic.Walker[]
+---@field keeping ergodic.Keeping
+---@field workers? integer
+---@field streams userdata
+---@field busy boolean
+---@field mismatch? string how the recorded density was found to differ from its closures
+local Run = {}
+Run.__index = Run
+
+---Builds the walkers' engines.
+---@param setup ergodic.Setup
+---@param walkers ergodic.Walker[]
+---@param keeping ergodic.Keeping
+---@param workers? integer
+---@return ergodic.Run
+function run.new(setup, walkers, keeping, workers)
+  for _, walker in ipairs(walkers) do
+    walker:build(keeping)
+  end
+  local streams = core.streams(setup.problem.seed, "run")
+  return setmetatable(
+    { setup = setup, walkers = walkers, keeping = keeping, workers = workers, streams = streams, busy = false }, Run)
+end
+
+---Calls `f(...)` where closures may run, and refuses to be called again from inside it.
+---@param call string
+---@param f function
+---@param ... any
+---@return any ...
+function Run:exclusively(call, f, ...)
+  if self.busy then
+    errors.raise("%s: this chain is in the middle of a step; its own closures cannot call it", call)
+  end
+  return core.while_busy(self, guard.call, self.streams, f, ...)
+end
+
+---Checks the recorded density against the closures at some values.
+---@param values number[]
+function Run:audit(values)
+  if not self.mismatch and not self.setup.problem.compiled:agrees(values) then
+    self.mismatch = "the recorded density came to differ from the closures, which may read a variable that "
+      .. "changes or compare a parameter with =="
+  end
+end
+
+---Audits a walker's latest steps and gives its new draws their derived values.
+---@param walker ergodic.Walker
+---@param finished? boolean
+function Run:settle(walker, finished)
+  local problem = self.setup.problem
+  if problem.compiled then
+    for _, values in ipairs(walker.engine:take_audit(finished and walker.draws ~= nil)) do
+      self:audit(values)
+    end
+  end
+  if self.keeping.derived and not self.mismatch then
+    core.derive(walker.engine, self.keeping.derived.shape, problem.model.derived, problem.data)
+  end
+end
+
+---Whether the chains can share out threads: they call no Lua, and each has a density of its own.
+---@param self ergodic.Run
+---@return boolean
+local function can_use_threads(self)
+  local seen = {}
+  for _, walker in ipairs(self.walkers) do
+    if not walker.engine:thread_safe() or seen[walker.density] then
+      return false
+    end
+    seen[walker.density] = true
+  end
+  return true
+end
+
+---Takes walkers to step `last`, on threads if there are several.
+---@param walkers ergodic.Walker[]
+---@param last integer
+---@param on_slice? function
+function Run:advance_together(walkers, last, on_slice)
+  local threads = #walkers > 1 and (self.workers or core.cores()) or 1
+  local engines = {}
+  for i, walker in ipairs(walkers) do
+    engines[i] = walker.engine
+  end
+  repeat
+    core.run_engines(engines, last, SLICE_SECONDS, threads)
+    -- Those behind go first, so that a run that is stopped has chains of like length.
+    table.sort(engines, function(a, b) return a:steps() < b:steps() end)
+    local finished = engines[1]:steps() >= last
+    for _, walker in ipairs(walkers) do
+      self:settle(walker, finished)
+    end
+    if on_slice then
+      on_slice()
+    end
+  until finished or self.mismatch
+end
+
+---Takes every chain to step `last`, warm-up included, or stops early on a `mismatch`. Runs inside
+---`exclusively`.
+---@param last integer
+---@param on_slice? function
+function Run:advance(last, on_slice)
+  if #self.walkers == 1 or can_use_threads(self) then
+    return self:advance_together(self.walkers, last, on_slice)
+  elseif self.workers and self.workers > 1 then
+    return require("ergodic.sampling.forked").advance(self, last, on_slice)
+  end
+  -- One after another, so that closures with a memory are called in an order that the clock cannot change.
+  for _, walker in ipairs(self.walkers) do
+    if not self.mismatch then
+      self:advance_together({ walker }, last, on_slice)
+    end
+  end
+end
+
+---For a run whose draws have been handed out, and so cannot start again.
+---@param call string
+function Run:raise_on_mismatch(call)
+  if self.mismatch then
+    errors.raise("%s: %s, so the draws so far may be wrong; start again with compile = false", call, self.mismatch)
+  end
+end
+
+return run

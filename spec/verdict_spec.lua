@@ -144,3 +144,51 @@ describe("a fit's verdict", function()
     assert.is_true(select(2, tostring(fit):gsub("\n", "")) < 24)
   end)
 end)
+
+describe("the verdict on a sampled model", function()
+  local mc = require "ergodic"
+
+  local function sampled_problems(model, opts)
+    opts.seed, opts.progress = opts.seed or 1, false
+    return kinds(mc.sample(model, opts):verdict().problems)
+  end
+
+  it("catches two coins that both flip at every step, and passes coins that flip at random", function()
+    local function coins(flips)
+      return { stepMCMC = function(x) return { flips() and 1 - x[1] or x[1], flips() and 1 - x[2] or x[2] } end }
+    end
+    assert.matches("^periodic", sampled_problems(coins(function() return true end), { init = { 0, 0 } }))
+    assert.equal("", sampled_problems(coins(function() return math.random() < 0.5 end), { init = { 0, 0 } }))
+  end)
+
+  it("catches one stream in every chain, and passes a stream for each", function()
+    local function seeded_by(seed_of)
+      local function step(x)
+        if x % 1 == 0 then -- the first step, from the chain's number
+          math.randomseed(seed_of(x))
+        end
+        return 0.3 * x + fits.normal()
+      end
+      return sampled_problems({ stepMCMC = step }, { init = function(chain) return chain end })
+    end
+    assert.equal("identical_streams", seeded_by(function() return 7 end))
+    assert.equal("", seeded_by(math.tointeger))
+  end)
+
+  it("never passes a centred funnel with a wrong answer, and passes the non-centred one", function()
+    local function funnel(centred)
+      return {
+        params = { v = mc.real(), x = mc.real(9) },
+        logprior = function(p)
+          return mc.normal.logpdf(p.v, 0, 3) + mc.normal.logpdf(p.x, 0, centred and math.exp(p.v / 2) or 1)
+        end,
+      }
+    end
+    for seed = 1, 3 do
+      local fit = mc.sample(funnel(true), { seed = seed, progress = false })
+      local v = fit:summary().v
+      assert.is_true(not fit.converged or math.abs(v.mean) < 5 * v.mcse_mean and math.abs(v.sd / 3 - 1) < 0.15)
+    end
+    assert.equal("", sampled_problems(funnel(false), {}))
+  end)
+end)

@@ -31,7 +31,7 @@ local totals = require "ergodic.fit.totals"
 
 ---@class ergodic.Fit: ergodic.FitAnalysis
 ---@field names string[] the parameters, then the derived values
----@field parameters integer how many of the names are parameters
+---@field parameters integer how many of the names are parameters; 0 if the states could not be kept
 ---@field sampler string[] the sampler's own columns, such as "lp__"
 ---@field chains ergodic.FitChain[]
 ---@field converged boolean whether the verdict found no problem
@@ -48,7 +48,6 @@ local totals = require "ergodic.fit.totals"
 ---@field model? table
 ---@field data any
 ---@field layout table
----@field fixed? table<string, any>
 ---@field held table<string, true> parameters that no kernel was meant to move
 ---@field discrete table<string, true>
 ---@field proposals? table
@@ -168,6 +167,9 @@ end
 ---@param i integer
 ---@return any
 function Fit:state(i)
+  if self.parameters == 0 then
+    errors.raise("this fit keeps only derived values, so it has no states")
+  end
   local row = math.type(i) and math.tointeger(i) or 0
   for chain = 1, #self.chains do
     local draws = self:chain_draws(chain)

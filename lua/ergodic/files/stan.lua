@@ -97,7 +97,7 @@ end
 ---@param file ergodic.ChainFile
 ---@return table
 local function shared_fields(file)
-  local settings, parameters = file.settings, file:whole("ergodic_parameters", 1)
+  local settings, parameters = file.settings, file:whole("ergodic_parameters", 0)
   local kernel, why = settings.ergodic_kernel or settings.engine, settings.ergodic_why_not_compiled
   local fields = {
     names = file.names, sampler = file.sampler, foreign = not parameters or nil,
@@ -109,7 +109,7 @@ local function shared_fields(file)
     compiled = settings.ergodic_compiled and settings.ergodic_compiled == "true",
   }
   local parameter_names = table.move(file.names, 1, fields.parameters, 1, {})
-  fields.layout = layout.new(parameter_names, settings.ergodic_shape or "fields", fields.discrete)
+  fields.layout = layout.new(parameter_names, settings.ergodic_shape, fields.discrete)
   return fields
 end
 

@@ -107,7 +107,7 @@ function Fit:pulls(opts)
   return require("ergodic.fit.prior").pulls(self, opts)
 end
 
----The posterior mode, found by `mc.mode` from the best draw.
+---The posterior mode, found by `mc.mode` from the best draw. Parameters that were held stay so.
 ---```lua
 ---print(fit:mode().values.mu)
 ---```
@@ -119,7 +119,11 @@ function Fit:mode()
   for i, density in ipairs(densities) do
     best = density > densities[best] and i or best
   end
-  local opts = { data = self.data, init = self:state(best), seed = self.seed, fixed = self.fixed }
+  local fixed = {}
+  for name in pairs(self.held) do
+    fixed[name] = self:draws(name)[best]
+  end
+  local opts = { data = self.data, init = self:state(best), seed = self.seed, fixed = next(fixed) and fixed }
   return require("ergodic.mode").mode(model, opts)
 end
 

@@ -22,7 +22,7 @@ function format.number(x, scale)
     return ("%.6g"):format(x)
   end
   local last_place, size = exponent(scale) - 2, exponent(math.max(math.abs(x), scale))
-  if size >= -3 and size < 7 then
+  if size >= -3 and (size < 7 or last_place <= 0 and size < 16) then
     return ("%." .. math.max(0, math.min(-last_place, 16 - size)) .. "f"):format(x)
   end
   return ("%." .. math.max(1, math.min(exponent(x) - last_place, 16)) .. "e"):format(x)

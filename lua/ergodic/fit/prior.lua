@@ -16,7 +16,7 @@ local MOST_DRAWS, LEAST_DRAWS, MOST_NUMBERS = 10000, 1000, 2000000
 ---@return ergodic.Fit?
 function prior.sample(fit)
   local genprior = fit.model and fit.model.genprior
-  if not genprior then
+  if not genprior or fit.parameters == 0 then
     return nil
   end
   local draws = core.draws(fit.parameters)

@@ -10,7 +10,7 @@ local quantities = { MOST_RHAT = MOST_RHAT, LEAST_ESS_PER_CHAIN = LEAST_ESS_PER_
 ---@class ergodic.Quantity
 ---@field name string
 ---@field index integer
----@field is_parameter boolean
+---@field shows_state boolean a parameter, or a derived value where only those are kept
 ---@field varies boolean
 ---@field stuck boolean
 ---@field badness number above 1 when it misses a limit
@@ -36,7 +36,7 @@ local function describe(fit, index, quantity, chains)
   local name = fit.names[index]
   local row = fit:summary()[name]
   local is_parameter = index <= fit.parameters
-  quantity.name, quantity.index, quantity.is_parameter = name, index, is_parameter
+  quantity.name, quantity.index, quantity.shows_state = name, index, is_parameter or fit.parameters == 0
   -- A derived constant, such as the sum of a simplex, may still differ in its last bits.
   local noise = is_parameter and 0 or ROUNDING * math.abs(row.mean or 0)
   quantity.varies = row.sd ~= nil and row.sd > noise

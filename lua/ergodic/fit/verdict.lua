@@ -88,8 +88,8 @@ end
 ---@param self ergodic.Examination
 local function check_movement(self)
   local names = self:select(function(quantity) return quantity.stuck end)
-  local moving = self:select(function(quantity) return quantity.is_parameter and quantity.varies end)
-  local still = self:select(function(quantity) return quantity.is_parameter and quantity.still_chains end)
+  local moving = self:select(function(quantity) return quantity.shows_state and quantity.varies end)
+  local still = self:select(function(quantity) return quantity.shows_state and quantity.still_chains end)
   if not moving[1] then
     names = still
   end
@@ -102,7 +102,7 @@ end
 
 ---@param self ergodic.Examination
 local function check_cycles(self)
-  local names, first = self:select(function(quantity) return quantity.is_parameter and quantity.period end)
+  local names, first = self:select(function(quantity) return quantity.shows_state and quantity.period end)
   if first then
     self:add(true, "periodic",
       ("The chain is periodic: the values of %s repeat every %d draws."):format(format.list(names), first.period),
@@ -113,13 +113,13 @@ end
 ---@param self ergodic.Examination
 local function check_twins(self)
   local names, first = self:select(function(quantity)
-    return quantity.is_parameter and quantity.twin and not quantity.period
+    return quantity.shows_state and quantity.twin and not quantity.period
   end)
   if first then
     self:add(true, "identical_streams",
       ("Chains %d and %d move in step, as if they shared identical random numbers, so their agreement proves nothing.")
       :format(first.twin, first.other_twin),
-      "Draw from mc's distributions or math.random, and do not seed them in a closure or in init.", names)
+      "Draw from mc's distributions or math.random, and do not seed them inside a step.", names)
   end
 end
 

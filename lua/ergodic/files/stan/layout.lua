@@ -1,40 +1,57 @@
--- The shape of a loaded fit's states, rebuilt from its names.
+-- The shape of a loaded fit's states. Our files describe it, field by field: "mu,beta:3,B:2:3".
+-- An integer key is "#1", and a state that is its one field has the key "". Other files have only names.
 
 local columns = require "ergodic.files.stan.columns"
 local errors = require "ergodic.errors"
 
 local layout = {}
 
----@class ergodic.NamedLayout
+---@class ergodic.LoadedLayout
 ---@field names string[]
----@field shape string
+---@field description? string
 ---@field discrete table<string, true>
 ---@field paths? any[][] the keys that lead to each number, from a table that holds the state at [1]
 local Layout = {}
 Layout.__index = Layout
 
----@param index integer
+---@param key? string|integer
+---@param indices integer[]
 ---@return any[]
-function Layout:path_of(index)
-  if self.shape == "number" then
-    return { 1 }
-  elseif self.shape == "array" then
-    return { 1, index }
+local function path_to(key, indices)
+  return table.move(indices, 1, #indices, key and 3 or 2, { 1, key })
+end
+
+---@param description string
+---@param count integer
+---@return any[][]
+local function described_paths(description, count)
+  local paths = {}
+  for field in (description .. ","):gmatch("([^,]*),") do
+    local word, rows, width = field:match("^([^:]*):?([0-9]*):?([0-9]*)")
+    local key = word ~= "" and (math.tointeger(tonumber(word:match("^#(.*)") or "")) or columns.unescape(word)) or nil
+    rows, width = math.tointeger(tonumber(rows)), math.tointeger(tonumber(width))
+    for offset = 0, math.min((rows or 1) * (width or 1), count + 1 - #paths) - 1 do
+      local indices = width and { offset // width + 1, offset % width + 1 } or { rows and offset + 1 }
+      paths[#paths + 1] = path_to(key, indices)
+    end
   end
-  local stem, indices = columns.split(self.names[index])
-  local path = { 1, self.shape ~= "matrix" and stem or nil }
-  return table.move(indices, 1, #indices, #path + 1, path)
+  return #paths == count and paths or errors.raise("fit:state: the file's ergodic_shape does not match its columns")
+end
+
+---@param names string[]
+---@return any[][]
+local function named_paths(names)
+  local paths = {}
+  for index, name in ipairs(names) do
+    paths[index] = path_to(columns.split(name))
+  end
+  return paths
 end
 
 ---@return any[][]
 function Layout:all_paths()
-  if not self.paths then
-    local paths = {}
-    for index = 1, #self.names do
-      paths[index] = self:path_of(index)
-    end
-    self.paths = paths
-  end
+  self.paths = self.paths or self.description and described_paths(self.description, #self.names)
+    or named_paths(self.names)
   return self.paths
 end
 
@@ -72,22 +89,27 @@ function Layout:flatten(state, what)
   return values
 end
 
----What the names alone do not tell about a state.
----@param state any
----@return "number"|"array"|"matrix"|"fields"
-function layout.shape_of(state)
-  if type(state) == "number" then
-    return "number"
+---@param shaped table a sampler's layout, or a loaded one
+---@return string?
+function layout.describe(shaped)
+  if not shaped.fields then
+    return shaped.description
   end
-  return type(state[1]) == "number" and "array" or state[1] and "matrix" or "fields"
+  local fields = {}
+  for i, field in ipairs(shaped.fields) do
+    local key = shaped.bare and "" or type(field.key) == "string" and columns.word(field.key) or "#" .. field.key
+    fields[i] = field.rank == 2 and ("%s:%d:%d"):format(key, field.rows, field.columns)
+      or field.rank == 1 and key .. ":" .. field.count or key
+  end
+  return table.concat(fields, ",")
 end
 
 ---@param names string[] of the parameters
----@param shape string
+---@param description? string
 ---@param discrete table<string, true>
----@return ergodic.NamedLayout
-function layout.new(names, shape, discrete)
-  return setmetatable({ names = names, shape = shape, discrete = discrete }, Layout)
+---@return ergodic.LoadedLayout
+function layout.new(names, description, discrete)
+  return setmetatable({ names = names, description = description, discrete = discrete }, Layout)
 end
 
 return layout

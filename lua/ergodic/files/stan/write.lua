@@ -58,14 +58,10 @@ end
 ---@param files integer[]
 ---@return any[][]
 local function own_settings(fit, chain, files)
-  local zeros = {}
-  for i = 1, fit.parameters do
-    zeros[i] = 0
-  end
   return {
     { "ergodic_format", write.FORMAT_VERSION }, { "ergodic_files", table.concat(files, ",") },
     { "ergodic_parameters", not fit.foreign and fit.parameters or nil },
-    { "ergodic_shape", fit.layout and layout.shape_of(fit.layout:unflatten(zeros)) },
+    { "ergodic_shape", fit.layout and layout.describe(fit.layout) },
     { "ergodic_held", name_list(fit, fit.held) }, { "ergodic_discrete", name_list(fit, fit.discrete) },
     { "ergodic_kernel", fit.kernel and columns.escape(fit.kernel) }, { "ergodic_compiled", fit.compiled },
     { "ergodic_why_not_compiled", fit.why_not_compiled and columns.escape(fit.why_not_compiled) },

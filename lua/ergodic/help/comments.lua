@@ -5,8 +5,8 @@ local needs = require "ergodic.needs"
 local comments = {}
 
 ---@class ergodic.Comment
----@field name string as written after `function`
----@field parameters string as written between the brackets
+---@field name string as written in the definition
+---@field parameters? string as written between the brackets; nil for a table
 ---@field line integer of the definition
 ---@field text string[] the lines of Markdown
 ---@field tags { tag: string, rest: string }[]
@@ -26,6 +26,7 @@ function comments.read(path)
       text[#text + 1] = comment
     elseif text[1] or tags[1] then
       local name, parameters = line:match("function%s+([%w_.:]+)%s*%(([^)]*)")
+      name = name or line:match("^(mc%.[%w_]+) =")
       found[#found + 1] = name and { name = name, parameters = parameters, line = number, text = text, tags = tags }
       text, tags = {}, {}
     end
@@ -52,7 +53,7 @@ function comments.parameters(comment)
   for _, item in ipairs(comment.tags) do
     optional[item.tag == "param" and item.rest:match("^([%w_]+)%?") or ""] = true
   end
-  for name in comment.parameters:gmatch("[^,%s]+") do
+  for name in (comment.parameters or ""):gmatch("[^,%s]+") do
     local comma = written == "" and "" or ", "
     written = written .. (optional[name] and (written == "" and "[%s%s]" or " [%s%s]") or "%s%s"):format(comma, name)
   end

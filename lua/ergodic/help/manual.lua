@@ -98,7 +98,7 @@ end
 ---@param comment ergodic.Comment
 ---@return string
 function manual.signature(name, comment)
-  return ("%s(%s)"):format(name, comments.parameters(comment))
+  return comment.parameters and ("%s(%s)"):format(name, comments.parameters(comment)) or name
 end
 
 return manual

@@ -69,7 +69,7 @@ local function panel_lines(framed, width, rows, paint)
       sheet:draw(layer)
     end
   end
-  local heading = framed.title and framed.y.label and framed.title .. "; up: " .. framed.y.label
+  local heading = framed.title and framed.y.label and ("%s (y: %s)"):format(framed.title, framed.y.label)
   local lines = { frame.text(heading or framed.title or framed.y.label or "", width) }
   for row = 0, rows - 1 do
     local label = labels[row] or ""

@@ -86,10 +86,8 @@ function replicate.run(setup, number)
     errors.raise("%s: genprior returned nil", setup.call)
   end
   local data = core.copy(setup.model.gendata(core.copy(state), core.copy(setup.opts.data)))
-  local truth, problem = evaluate(setup, "genprior", { state }, data)
-  if not truth then
-    errors.raise("%s: %s", setup.call, problem)
-  end
+  local true_rows, problem = evaluate(setup, "genprior", { state }, data)
+  local truth = true_rows and true_rows[1] or errors.raise("%s: %s", setup.call, problem)
 
   local rows, steps = {}, 0
   for side = 1, 2 do
@@ -105,8 +103,8 @@ function replicate.run(setup, number)
       return encode("invalid", steps, problem)
     end
   end
-  return encode("compared", steps, lacking(setup.statistics.names, truth[1], rows[1][1]),
-    core.calibration_contrasts(truth[1], rows[1], rows[2]))
+  return encode("compared", steps, lacking(setup.statistics.names, truth, rows[1][1]),
+    core.calibration_contrasts(truth, rows[1], rows[2]))
 end
 
 return replicate

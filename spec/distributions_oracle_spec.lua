@@ -57,4 +57,13 @@ describe("the distributions", function()
     assert.equal(567, #rows)
     assert.equal("", table.concat(misses, "\n"))
   end)
+
+  it("match the table of extreme parameters and other families to 1e-8", function()
+    local rows, misses = rows_of("spec/data/distributions_extreme.csv"), {}
+    for _, row in ipairs(rows) do
+      check(misses, row.line, mc[row[1]][row[2]], numbers(row, 4, 8), tonumber(row[3]), 1e-8)
+    end
+    assert.is_true(#rows > 400)
+    assert.equal("", table.concat(misses, "\n"))
+  end)
 end)

@@ -2,7 +2,6 @@
 #ifndef ERG_BASE_EXPANSION_H
 #define ERG_BASE_EXPANSION_H
 
-#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -15,7 +14,7 @@
 #define ERG_TINY_SHAPE 1e-3
 
 /* Series and fractions stop when a term changes them by less than this. */
-#define ERG_CONVERGED (4 * DBL_EPSILON)
+#define ERG_CONVERGED 1e-14
 
 /* No double has a log beyond this, even squared and divided by another. */
 #define ERG_LOG_RANGE 2300.0

@@ -25,11 +25,6 @@ typedef struct {
   double x, y, log_x, log_y;
 } erg_split;
 
-/* log(1 - x). log is quicker than log1p, and as good once x is not small. */
-static inline double erg_log_complement(double x) {
-  return x < 0.125 ? log1p(-x) : log(1 - x);
-}
-
 erg_split erg_split_of(double x);
 erg_split erg_split_from_logit(double logit);
 

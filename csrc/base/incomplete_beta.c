@@ -7,7 +7,7 @@
 #define NORMAL_SHAPE 1e10
 
 erg_split erg_split_of(double x) {
-  return (erg_split){x, 1 - x, log(x), erg_log_complement(x)};
+  return (erg_split){x, 1 - x, log(x), erg_log1p(-x)};
 }
 
 static erg_split mirrored(erg_split at) {
@@ -16,7 +16,7 @@ static erg_split mirrored(erg_split at) {
 
 erg_split erg_split_from_logit(double logit) {
   double odds = exp(-fabs(logit));
-  double log_larger = -log1p(odds);
+  double log_larger = -erg_log1p(odds);
   erg_split at = {odds / (1 + odds), 1 / (1 + odds), log_larger - fabs(logit), log_larger};
   return logit < 0 ? at : mirrored(at);
 }
@@ -86,7 +86,7 @@ static double normal_score(double a, double b, erg_split at) {
 static double tail_from_below(double a, double b, erg_split at, double front, bool upper) {
   if (a < ERG_TINY_SHAPE) {
     double log_lead = a * at.log_x + erg_lgamma_step(b + 1, a) - erg_lgamma_step(1, a);
-    double log_share = -log1p(a / b);
+    double log_share = -erg_log1p(a / b);
     double above = erg_tiny_shape_tail(a, log_lead + log_share, at.x, b * at.x);
     if (upper || above < 0.5)
       return upper ? above : 1 - above;

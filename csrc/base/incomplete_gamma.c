@@ -130,7 +130,7 @@ static double guess_log_quantile(double a, double probability, bool upper) {
   double root = 1 + spread * (erg_normal_quantile(probability, upper) - spread);
   if (root > 0.45)
     return log(a * root * root * root);
-  return ((upper ? log1p(-probability) : log(probability)) + erg_lgamma(a + 1)) / a;
+  return ((upper ? erg_log1p(-probability) : log(probability)) + erg_lgamma(a + 1)) / a;
 }
 
 double erg_gamma_log_quantile(erg_gamma_shape shape, double probability, bool upper) {

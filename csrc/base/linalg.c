@@ -33,6 +33,16 @@ axpy(size_t n, double scale, const double *restrict x, double *restrict y) {
     y[i] += scale * x[i];
 }
 
+double erg_sum(size_t n, const double *values) {
+  double even = 0;
+  double odd = n % 2 == 1 ? values[n - 1] : 0;
+  for (size_t i = 0; i + 1 < n; i += 2) {
+    even += values[i];
+    odd += values[i + 1];
+  }
+  return even + odd;
+}
+
 ERG_CLONED static double cloned_dot(size_t n, const double *a, const double *b) {
   return dot(n, a, b);
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+double erg_sum(size_t n, const double *values);
 double erg_dot(size_t n, const double *a, const double *b);
 
 /* y += scale * x. They must not overlap. */

@@ -53,12 +53,12 @@ double erg_lbeta(double a, double b) {
     return erg_lgamma(a) + erg_lgamma(b) - erg_lgamma(a + b);
   if (isinf(large))
     return small > 0 ? -INFINITY : NAN;
-  double growth = log1p(small / large);
+  double growth = erg_log1p(small / large);
   double common = erg_stirling_error(large) - erg_stirling_error(a + b) - (large - 0.5) * growth;
   if (small < ASYMPTOTIC)
     return common + erg_lgamma(small) + small * (1 - log(a + b));
   return common + erg_stirling_error(small) + ERG_LOG_SQRT_2PI - 0.5 * log(small) -
-         small * log1p(large / small);
+         small * erg_log1p(large / small);
 }
 
 /* (p(u) - p(v)) / (u - v) for p(x) = x * series_at(digamma_series, x), with no subtraction. */
@@ -84,12 +84,12 @@ double erg_lbeta_da(double a, double b) {
   double far = 1 / (a + b);
   double gap = b * far * near;
   double series = gap * (near + far) * digamma_series_slope(near * near, far * far);
-  return -log1p(b * near) - 0.5 * gap - series - shift;
+  return -erg_log1p(b * near) - 0.5 * gap - series - shift;
 }
 
 double erg_log1pmx(double x) {
   if (!(fabs(x) < 0.125))
-    return log1p(x) - x;
+    return erg_log1p(x) - x;
   static const double atanh_series[SERIES_TERMS] = {1.0 / 3,  1.0 / 5,  1.0 / 7, 1.0 / 9,
                                                     1.0 / 11, 1.0 / 13, 1.0 / 15};
   double ratio = x / (2 + x);
@@ -98,16 +98,15 @@ double erg_log1pmx(double x) {
 }
 
 double erg_logit(double p) {
-  return p < 0.25 ? log(p / (1 - p)) : log1p((2 * p - 1) / (1 - p));
+  return fabs(p - 0.5) > 0.01 ? log(p / (1 - p)) : erg_log1p((2 * p - 1) / (1 - p));
 }
 
 double erg_inv_logit(double x) {
-  double odds = exp(-fabs(x));
-  return (x < 0 ? odds : 1) / (1 + odds);
+  return x < -40 ? exp(x) : 1 / (1 + exp(-x));
 }
 
 double erg_log1p_exp(double x) {
-  return (x > 0 ? x : 0) + log1p(exp(-fabs(x)));
+  return (x > 0 ? x : 0) + erg_log1p(exp(-fabs(x)));
 }
 
 double erg_normal_cdf(double z) {
@@ -116,7 +115,7 @@ double erg_normal_cdf(double z) {
 
 double erg_log_normal_cdf(double z) {
   if (z > 0)
-    return log1p(-erg_normal_cdf(-z));
+    return erg_log1p(-erg_normal_cdf(-z));
   if (z > -35)
     return log(erg_normal_cdf(z));
   static const double mills_series[SERIES_TERMS] = {1, -1, 3, -15, 105, -945, 10395};

@@ -2,7 +2,15 @@
 #ifndef ERG_BASE_SPECIAL_H
 #define ERG_BASE_SPECIAL_H
 
+#include <math.h>
+
 #define ERG_LOG_SQRT_2PI 0.91893853320467274178
+
+/* log(1 + x) to two ulps, in half the time of log1p: it corrects for the rounding of 1 + x. */
+static inline double erg_log1p(double x) {
+  double sum = 1 + x;
+  return sum > 0 && sum < INFINITY ? log(sum) + (x - (sum - 1)) / sum : log(sum);
+}
 
 /* log |Gamma(x)|. */
 double erg_lgamma(double x);

@@ -7,7 +7,8 @@ static double beta_draw(erg_stream *stream, const double *p) {
   if (p[0] > ERG_UNDERFLOWING_SHAPE && p[1] > ERG_UNDERFLOWING_SHAPE) {
     double left = 0.5 * erg_draw_gamma(stream, p[0]);
     double right = 0.5 * erg_draw_gamma(stream, p[1]);
-    return left < right ? left / (left + right) : 1 - right / (left + right);
+    double share = left / (left + right);
+    return share < 0.99 ? share : 1 - right / (left + right); /* rounds correctly next to 1 */
   }
   double factor = fmin(1, fmax(p[0], p[1]));
   double left = erg_draw_log_gamma(stream, p[0], factor);
@@ -93,12 +94,19 @@ static double student_t_logpdf(const erg_law *law, double x) {
   double df = law->p[0];
   double t = (x - law->p[1]) / law->p[2];
   double odds = t * t / df;
-  double growth = isinf(odds) ? erg_log1p_exp(log_odds(law, x)) : log1p(odds);
+  double growth = isinf(odds) ? erg_log1p_exp(log_odds(law, x)) : erg_log1p(odds);
   return law->constant - erg_product(sqrt(df), law->p[2]).log_x - 0.5 * (df + 1) * growth;
 }
 
+static erg_split split_at_odds(double odds) {
+  double x = 1 / (1 + odds);
+  return (erg_split){x, odds * x, -erg_log1p(odds), log(odds * x)};
+}
+
 static double student_t_tail(const erg_law *law, double x, bool upper) {
-  erg_split at = erg_split_from_logit(-log_odds(law, x));
+  double t = (x - law->p[1]) / law->p[2];
+  double odds = t * t / law->p[0];
+  erg_split at = isnormal(odds) ? split_at_odds(odds) : erg_split_from_logit(-log_odds(law, x));
   double outside = 0.5 * erg_beta_tail(student_t_shape(law), at, false);
   return (x > law->p[1]) == upper ? outside : 1 - outside;
 }

@@ -21,7 +21,7 @@ static double guess_at(double size, double p, double probability, bool upper) {
 }
 
 static double draw_by_search(erg_stream *stream, double size, double p) {
-  double first = exp(size * erg_log_complement(p));
+  double first = exp(size * erg_log1p(-p));
   double odds = p / (1 - p);
   for (;;) {
     double left = erg_stream_uniform(stream);
@@ -144,7 +144,7 @@ static double bernoulli_draw(erg_stream *stream, const double *p) {
 }
 
 static double bernoulli_logpdf(const erg_law *law, double x) {
-  return x == 1 ? log(law->p[0]) : log1p(-law->p[0]);
+  return x == 1 ? log(law->p[0]) : erg_log1p(-law->p[0]);
 }
 
 static double bernoulli_tail(const erg_law *law, double x, bool upper) {

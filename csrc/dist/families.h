@@ -5,6 +5,7 @@
 #include <float.h>
 
 #include "base/incomplete.h"
+#include "base/special.h"
 #include "dist/family.h"
 
 extern const erg_family erg_normal, erg_lognormal, erg_cauchy, erg_logistic, erg_laplace,

@@ -32,29 +32,6 @@ const erg_family *erg_find_family(const char *name) {
   return *family;
 }
 
-void erg_law_prepare(erg_law *law) {
-  const erg_family *family = law->family;
-  law->lo = family->support == ERG_ON_LINE ? -INFINITY : 0;
-  law->hi = INFINITY;
-  if (family->support == ERG_ZERO_TO_ONE) {
-    law->hi = 1;
-  } else if (family->support == ERG_ZERO_TO_SIZE) {
-    law->hi = law->p[0];
-  } else if (family->support == ERG_LO_TO_HI) {
-    law->lo = law->p[family->count - 2];
-    law->hi = law->p[family->count - 1];
-  }
-  law->constant = family->constant ? family->constant(law->p) : 0;
-}
-
-double erg_logpdf(const erg_law *law, double x) {
-  if (!(x >= law->lo && x <= law->hi && isfinite(x)))
-    return isnan(x) ? x : -INFINITY;
-  if (law->family->discrete && x != floor(x))
-    return -INFINITY;
-  return law->family->logpdf(law, x);
-}
-
 double erg_tail(const erg_law *law, double x, bool upper) {
   bool discrete = law->family->discrete;
   if (isnan(x))
@@ -69,10 +46,10 @@ double erg_tail(const erg_law *law, double x, bool upper) {
 double erg_law_quantile(const erg_law *law, double probability, bool upper) {
   if (law->family->discrete)
     return erg_invert_discrete(law, probability, upper);
-  if (probability > 0.5) {
-    probability = 1 - probability;
-    upper = !upper;
-  }
+  /* The smaller tail, chosen without a branch, which would be unpredictable. */
+  double rest = 1 - probability;
+  upper ^= rest < probability;
+  probability = rest < probability ? rest : probability;
   if (probability == 0)
     return upper ? law->hi : law->lo;
   return law->family->inverse(law, probability, upper);

@@ -82,9 +82,29 @@ static inline int erg_law_fault(const erg_law *law) {
 }
 
 /* Readies a law without a fault for the functions below, which take any x. */
-void erg_law_prepare(erg_law *law);
+static inline void erg_law_prepare(erg_law *law) {
+  const erg_family *family = law->family;
+  law->lo = family->support == ERG_ON_LINE ? -INFINITY : 0;
+  law->hi = INFINITY;
+  if (family->support == ERG_ZERO_TO_ONE) {
+    law->hi = 1;
+  } else if (family->support == ERG_ZERO_TO_SIZE) {
+    law->hi = law->p[0];
+  } else if (family->support == ERG_LO_TO_HI) {
+    law->lo = law->p[family->count - 2];
+    law->hi = law->p[family->count - 1];
+  }
+  law->constant = family->constant ? family->constant(law->p) : 0;
+}
 
-double erg_logpdf(const erg_law *law, double x);
+static inline double erg_logpdf(const erg_law *law, double x) {
+  if (!(x >= law->lo && x <= law->hi && isfinite(x)))
+    return isnan(x) ? x : -INFINITY;
+  if (law->family->discrete && x != floor(x))
+    return -INFINITY;
+  return law->family->logpdf(law, x);
+}
+
 double erg_tail(const erg_law *law, double x, bool upper);
 
 /* Rounding in a tail must not turn an exact tie, such as a median, into the next count. */

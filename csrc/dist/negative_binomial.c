@@ -43,11 +43,11 @@ const erg_family erg_negative_binomial = {
 };
 
 static double geometric_draw(erg_stream *stream, const double *p) {
-  return floor(erg_stream_exponential(stream) / -erg_log_complement(p[0]));
+  return floor(erg_stream_exponential(stream) / -erg_log1p(-p[0]));
 }
 
 static double geometric_constant(const double *p) {
-  return erg_log_complement(p[0]);
+  return erg_log1p(-p[0]);
 }
 
 static double geometric_logpdf(const erg_law *law, double x) {
@@ -60,7 +60,7 @@ static double geometric_tail(const erg_law *law, double x, bool upper) {
 }
 
 static double geometric_inverse(const erg_law *law, double probability, bool upper) {
-  return (upper ? log(probability) : erg_log_complement(probability)) / law->constant - 0.5;
+  return (upper ? log(probability) : erg_log1p(-probability)) / law->constant - 0.5;
 }
 
 const erg_family erg_geometric = {

@@ -1,14 +1,8 @@
 #include "dist/simplex.h"
 
+#include "base/linalg.h"
 #include "base/special.h"
 #include "dist/families.h"
-
-static double sum(size_t count, const double *values) {
-  double total = 0;
-  for (size_t i = 0; i < count; i++)
-    total += values[i];
-  return total;
-}
 
 static double largest(size_t count, const double *values) {
   double most = -INFINITY;
@@ -23,10 +17,10 @@ static void divide(size_t count, double *values, double by) {
 }
 
 void erg_normalise(size_t count, double *weights) {
-  double total = sum(count, weights);
+  double total = erg_sum(count, weights);
   if (isinf(total)) {
     divide(count, weights, largest(count, weights));
-    total = sum(count, weights);
+    total = erg_sum(count, weights);
   }
   divide(count, weights, total);
 }
@@ -49,7 +43,7 @@ void erg_dirichlet_draw(erg_stream *stream, size_t count, const double *alpha, d
 
 /* The density on a face of the simplex, where some x[i] is 0. */
 static double dirichlet_logpdf_on_face(size_t count, const double *alpha, const double *x) {
-  double total = erg_lgamma(sum(count, alpha));
+  double total = erg_lgamma(erg_sum(count, alpha));
   for (size_t i = 0; i < count; i++) {
     if (x[i] == 0 && alpha[i] > 1)
       return -INFINITY;
@@ -60,7 +54,7 @@ static double dirichlet_logpdf_on_face(size_t count, const double *alpha, const 
 
 /* Independent gammas given their sum: in this form no large terms cancel. */
 double erg_dirichlet_logpdf(size_t count, const double *alpha, const double *x) {
-  double mass = sum(count, x);
+  double mass = erg_sum(count, x);
   if (!(fabs(mass - 1) <= ERG_SIMPLEX_TOLERANCE))
     return isnan(mass) ? NAN : -INFINITY;
   bool on_face = false;
@@ -71,7 +65,7 @@ double erg_dirichlet_logpdf(size_t count, const double *alpha, const double *x) 
   }
   if (on_face)
     return dirichlet_logpdf_on_face(count, alpha, x);
-  double scale = sum(count, alpha);
+  double scale = erg_sum(count, alpha);
   double total = -erg_gamma_log_front(erg_gamma_shape_of(scale), erg_magnitude_of(scale));
   for (size_t i = 0; i < count; i++)
     total +=
@@ -96,7 +90,7 @@ void erg_multinomial_draw(erg_stream *stream, size_t count, double size, const d
 
 /* Independent Poisson counts given their sum. */
 double erg_multinomial_logpdf(size_t count, double size, const double *p, const double *x) {
-  double trials = sum(count, x);
+  double trials = erg_sum(count, x);
   if (trials != size)
     return isnan(trials) ? NAN : -INFINITY;
   double total = -erg_poisson_logpdf(size, erg_magnitude_of(size));

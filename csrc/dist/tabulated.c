@@ -95,6 +95,27 @@ static void divide_differences(erg_piece *piece, const double *nodes, const doub
   }
 }
 
+/* The largest error in mass at the nodes that were not interpolated, or NaN for a gross one. */
+static double interpolation_error(const erg_piece *piece, const double *nodes,
+                                  const double *masses) {
+  double width = piece->hi - piece->lo;
+  double error = 0;
+  double unevenness = 0;
+  for (int i = 1; i < GAPS; i += 2) {
+    double share = masses[i] / piece->mass;
+    double along = (nodes[i] - piece->lo) / width;
+    double miss = fabs(interpolate(piece, share) - along);
+    double density = (masses[i + 1] - masses[i - 1]) / ((nodes[i + 1] - nodes[i - 1]) / width);
+    if (!(miss < 0.01 && isfinite(density)))
+      return NAN;
+    error = fmax(error, miss * density);
+    unevenness = fmax(unevenness, fabs(share - along));
+  }
+  /* Rounding in x excuses some error, but must not hide a pole. */
+  double rounding = 2 * DBL_EPSILON * fmax(fabs(piece->lo), fabs(piece->hi)) / width;
+  return unevenness < 0.05 ? error - rounding * piece->mass : error;
+}
+
 static erg_piece fit_piece(builder *work, double lo, double hi, size_t next) {
   erg_piece piece = {.lo = lo, .hi = hi, .next = next};
   double nodes[GAPS + 1];
@@ -102,13 +123,9 @@ static erg_piece fit_piece(builder *work, double lo, double hi, size_t next) {
   measure(work, &piece, nodes, masses);
   piece.mass = fmax(masses[GAPS], 0);
   divide_differences(&piece, nodes, masses);
-  double rounding = fmin(2 * DBL_EPSILON * fmax(fabs(lo), fabs(hi)) / (hi - lo), 1e-3);
-  for (int i = 1; i < GAPS; i += 2) {
-    double miss = fabs(interpolate(&piece, masses[i] / piece.mass) - (nodes[i] - lo) / (hi - lo));
-    if (!(miss < 0.01)) /* then a straight line does as well */
-      return (erg_piece){lo, hi, {0}, {1}, piece.mass, piece.mass, next};
-    piece.error = fmax(piece.error, (miss - rounding) * piece.mass);
-  }
+  piece.error = interpolation_error(&piece, nodes, masses);
+  if (isnan(piece.error)) /* a straight line does as well */
+    return (erg_piece){lo, hi, {0}, {1}, piece.mass, piece.mass, next};
   return piece;
 }
 
@@ -166,7 +183,7 @@ static erg_inverse_table arrange(erg_arena *arena, const builder *work, double t
     if (piece.mass == 0)
       continue;
     if (!can_halve(&piece)) /* a jump of the cdf, which belongs to its right end */
-      piece.lo = piece.hi;
+      piece.lo = piece.hi = piece.lo < 0 && piece.hi > 0 ? 0 : piece.hi;
     table.below[table.count + 1] = table.below[table.count] + piece.mass / total;
     table.pieces[table.count++] = piece;
   }

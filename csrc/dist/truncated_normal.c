@@ -59,7 +59,7 @@ static double draw_outward(erg_stream *stream, double depth, double width) {
   double rate = 0.5 * (depth + hypot(depth, 2));
   double covered = -expm1(-rate * width);
   for (;;) {
-    double distance = -log1p(-covered * erg_stream_uniform(stream)) / rate;
+    double distance = -erg_log1p(-covered * erg_stream_uniform(stream)) / rate;
     double miss = distance - 1 / rate;
     if (2 * erg_stream_exponential(stream) >= miss * miss)
       return distance;

@@ -34,7 +34,7 @@ static double uniform_tail(const erg_law *law, double x, bool upper) {
 }
 
 static double uniform_inverse(const erg_law *law, double probability, bool upper) {
-  return upper ? between(law->hi, law->lo, probability) : between(law->lo, law->hi, probability);
+  return between(law->p[upper], law->p[!upper], probability);
 }
 
 const erg_family erg_uniform = {

@@ -4,11 +4,11 @@
 static double tail_of_hazard(double hazard, bool upper) {
   if (upper)
     return exp(-hazard);
-  return hazard < 0.125 ? -expm1(-hazard) : 1 - exp(-hazard);
+  return hazard < 0.02 ? -expm1(-hazard) : 1 - exp(-hazard);
 }
 
 static double hazard_of_tail(double probability, bool upper) {
-  return upper ? -log(probability) : -log1p(-probability);
+  return upper ? -log(probability) : -erg_log1p(-probability);
 }
 
 static double exponential_draw(erg_stream *stream, const double *p) {

@@ -45,10 +45,7 @@ static int sum(lua_State *L) {
   for (size_t start = 0; start < length; start += ERG_BLOCK) {
     size_t count = erg_block_size(start, length);
     erg_read_range(L, 1, "array", start, count, block);
-    double subtotal = 0;
-    for (size_t i = 0; i < count; i++)
-      subtotal += block[i];
-    total += subtotal;
+    total += erg_sum(count, block);
     erg_poll_sometimes(L, start / ERG_BLOCK, count);
   }
   lua_pushnumber(L, total);

@@ -1,5 +1,7 @@
 /* mc.FAMILY.OPERATION for the families of one number, whose arguments broadcast. */
+#include "base/linalg.h"
 #include "bind/dist/call.h"
+#include "dist/count_table.h"
 
 enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1 };
 
@@ -91,12 +93,76 @@ static inline double apply(lua_State *L, const erg_call *call, const erg_law *la
   }
 }
 
+/* What a call on arrays applies to each block of them. */
+typedef struct {
+  const erg_call *call;
+  const arguments *given;
+  erg_law law;
+  bool valid;
+  bool tabulated;
+  erg_count_table table;
+} sweep;
+
+static void start_sweep(lua_State *L, sweep *job, size_t length) {
+  const erg_call *call = job->call;
+  job->law = (erg_law){.family = call->subject};
+  job->valid = job->given->law_varies || set_law(L, job->given, 0, &job->law);
+  job->tabulated = false;
+  if (!job->valid || job->given->law_varies)
+    return;
+  if (call->operation == ERG_DRAW)
+    erg_law_prepare(&job->law);
+  job->tabulated = erg_count_table_plan(&job->table, &job->law, length);
+  if (job->tabulated && (call->operation == ERG_DRAW || is_inverse(call->operation)))
+    erg_count_table_accumulate(&job->table);
+  else if (job->tabulated)
+    for (int i = 0; i < job->table.size; i++)
+      job->table.values[i] = apply(L, call, &job->law, job->table.first + i);
+}
+
+static double look_up(lua_State *L, const sweep *job, double x) {
+  const erg_call *call = job->call;
+  if (call->operation == ERG_DRAW)
+    return erg_count_table_quantile(&job->table, erg_stream_uniform(&call->context->stream), false);
+  if (is_inverse(call->operation) && x >= 0 && x <= 1)
+    return erg_count_table_quantile(&job->table, x, call->operation == ERG_ISF);
+  const double *known = is_inverse(call->operation) ? NULL : erg_count_table_find(&job->table, x);
+  return known ? *known : apply(L, call, &job->law, x);
+}
+
+static void sweep_block(lua_State *L, sweep *job, size_t start, size_t count, double *results) {
+  const arguments *given = job->given;
+  const double *x = given->values[0];
+  size_t stride = given->is_array[0];
+  if (given->law_varies) {
+    for (size_t i = 0; i < count; i++)
+      results[i] = set_law(L, given, start + i, &job->law)
+                       ? apply(L, job->call, &job->law, x[i * stride])
+                       : NAN;
+  } else if (job->tabulated) {
+    for (size_t i = 0; i < count; i++)
+      results[i] = look_up(L, job, x[i * stride]);
+  } else if (job->valid && job->call->operation == ERG_DRAW) {
+    erg_stream *stream = &job->call->context->stream;
+    for (size_t i = 0; i < count; i++)
+      results[i] = job->law.family->draw(stream, job->law.p);
+  } else if (job->valid && job->call->operation == ERG_LOGPDF) {
+    for (size_t i = 0; i < count; i++)
+      results[i] = erg_logpdf(&job->law, x[i]);
+  } else {
+    for (size_t i = 0; i < count; i++)
+      results[i] = job->valid ? apply(L, job->call, &job->law, x[i * stride]) : NAN;
+  }
+}
+
 /* Works through `length` items. The result is their sum for logpdf, else an array. */
 static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_t length) {
-  erg_law law = {.family = call->subject};
-  bool valid = given->law_varies || set_law(L, given, 0, &law);
+  sweep job;
+  job.call = call;
+  job.given = given;
+  start_sweep(L, &job, length);
   bool summed = call->operation == ERG_LOGPDF;
-  double total = valid ? 0 : NAN;
+  double total = job.valid ? 0 : NAN;
   if (!summed)
     lua_createtable(L, (int)length, 0);
   for (size_t start = 0; start < length; start += ERG_BLOCK) {
@@ -105,17 +171,12 @@ static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_
       if (given->is_array[i])
         erg_read_range(L, i + 1, given->names[i], start, count, given->values[i]);
     double results[ERG_BLOCK];
-    double subtotal = 0;
-    for (size_t i = 0; i < count; i++) {
-      if (given->law_varies)
-        valid = set_law(L, given, start + i, &law);
-      results[i] = valid ? apply(L, call, &law, given->values[0][given->is_array[0] ? i : 0]) : NAN;
-      subtotal += results[i];
-    }
-    total += subtotal;
-    if (!summed)
+    sweep_block(L, &job, start, count, results);
+    if (summed)
+      total += erg_sum(count, results);
+    else
       erg_write_range(L, start, count, results, gives_integers(call));
-    erg_poll_sometimes(L, start / ERG_BLOCK, call->operation >= ERG_CDF ? count * 16 : count);
+    erg_poll_sometimes(L, start / ERG_BLOCK, call->operation >= ERG_CDF ? count * 8 : count);
   }
   if (summed)
     lua_pushnumber(L, total);
@@ -143,7 +204,8 @@ __attribute__((noinline)) static int general_call(lua_State *L, const erg_call *
 }
 
 /* Whether the arguments from `first` on are exactly the family's parameters, all valid numbers. */
-static inline bool read_plain_law(lua_State *L, int first, erg_law *law) {
+__attribute__((always_inline)) static inline bool read_plain_law(lua_State *L, int first,
+                                                                 erg_law *law) {
   int count = law->family->count;
   if (lua_gettop(L) != first + count - 1)
     return false;
@@ -172,7 +234,11 @@ static int evaluate(lua_State *L) {
   if (lua_type(L, 1) != LUA_TNUMBER || !read_plain_law(L, 2, &law))
     return general_call(L, call);
   erg_law_prepare(&law);
-  erg_push_value(L, apply(L, call, &law, lua_tonumber(L, 1)), gives_integers(call));
+  double x = lua_tonumber(L, 1);
+  if (call->operation == ERG_LOGPDF)
+    lua_pushnumber(L, erg_logpdf(&law, x));
+  else
+    erg_push_value(L, apply(L, call, &law, x), gives_integers(call));
   return 1;
 }
 

@@ -48,6 +48,8 @@ static void keep_draw(erg_chain *chain) {
   double *row = erg_draws_append(chain->draws);
   memcpy(row, sampler, chain->sampler_columns * sizeof *row);
   memcpy(row + chain->sampler_columns, position->values, position->size * sizeof *row);
+  for (size_t i = chain->sampler_columns + position->size; i < chain->draws->columns; i++)
+    row[i] = NAN; /* derived values come later, unless their function fails */
 }
 
 static void keep_proposal(erg_chain *chain) {

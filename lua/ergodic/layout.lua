@@ -24,7 +24,6 @@ local layout = {}
 ---@field lenient? boolean booleans count as numbers, and nothing need be finite
 ---@field origin string where the shape came from, for messages
 ---@field advice? string what to do about a state of another shape
----@field met_other_shape? boolean
 ---@field shape any
 local Layout = {}
 Layout.__index = Layout
@@ -128,7 +127,6 @@ local function build(value, to_param, traits)
   end
   self.shape = core.shape(self, function(state, what)
     local fault = misfit.of_shape(self, state)
-    self.met_other_shape = fault ~= nil
     errors.raise("%s: %s", what, fault and fault .. (self.advice or "") or misfit.of_values(self, state))
   end)
   return setmetatable(self, Layout)

@@ -6,9 +6,15 @@ local options = require "ergodic.options"
 
 local model = {}
 
-local closures = { "derived", "gendata", "genprior", "loglik", "logprior", "stepMCMC", "target", "test" }
+model.fields = {
+  "derived", "gendata", "genprior", "loglik", "logprior", "names", "params", "stepMCMC", "target", "test",
+}
 
-model.fields = { "names", "params", table.unpack(closures) }
+---@type table<string, type>
+local kinds = {}
+for _, field in ipairs(model.fields) do
+  kinds[field] = (field == "names" or field == "params") and "table" or "function"
+end
 
 ---@class ergodic.Model
 ---@field params? table
@@ -22,19 +28,30 @@ model.fields = { "names", "params", table.unpack(closures) }
 ---@field stepMCMC? fun(state: any, data: any, thinning: integer): any
 ---@field test? fun(state: any, data: any): any
 
+---Parts of a name which suggest that a function was meant as a term of the density.
+local DENSITY_WORDS = { "lik", "prior", "dens", "post", "pdf", "prob", "^log", "^lp", "^ll$" }
+
+---@param key any
+---@return boolean
+local function sounds_like_density(key)
+  for _, word in ipairs(type(key) == "string" and DENSITY_WORDS or {}) do
+    if key:lower():find(word) then
+      return true
+    end
+  end
+  return false
+end
+
 ---A model may carry fields of its own, but not one that looks like a slip for a field it lacks.
 ---@param call string
 ---@param given table
 local function refuse_slips(call, given)
-  for key in next, given do
-    local known = false
-    for _, field in ipairs(model.fields) do
-      known = known or key == field
-    end
-    local guess = not known and options.closest(key, model.fields)
-    if guess and given[guess] == nil then
+  for key, value in next, given do
+    local guess = not kinds[key] and options.closest(key, model.fields)
+    if guess and given[guess] == nil and type(value) == kinds[guess] then
       errors.raise('%s: unknown model field %s; did you mean "%s"?', call, errors.describe(key), guess)
-    elseif not known and type(given[key]) == "function" and type(key) == "string" and key:lower():find("^log") then
+    elseif not kinds[key] and type(value) == "function" and not (given.logprior and given.loglik)
+      and sounds_like_density(key) then
       errors.raise("%s: unknown model field %s; the densities are logprior and loglik", call, errors.describe(key))
     end
   end
@@ -53,12 +70,9 @@ function model.check(call, given)
     errors.raise("%s: the model must be a table or a function, got %s", call, errors.describe(given))
   end
   refuse_slips(call, given)
-  local checked = {
-    params = options.check_value(call, "the model's params", given.params, options.typed("table")),
-    names = options.check_value(call, "the model's names", given.names, options.typed("table")),
-  }
-  for _, name in ipairs(closures) do
-    checked[name] = options.check_value(call, "the model's " .. name, given[name], options.typed("function"))
+  local checked = {}
+  for _, field in ipairs(model.fields) do
+    checked[field] = options.check_value(call, "the model's " .. field, given[field], options.typed(kinds[field]))
   end
   if checked.target and (checked.logprior or checked.loglik) then
     errors.raise("%s: a model has either a target or logprior and loglik, not both", call)

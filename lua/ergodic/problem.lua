@@ -19,6 +19,9 @@ local PRIOR_TRIES = 100
 ---@field data_box { [1]: any } through which C hands closures the data
 ---@field seed integer
 ---@field init any
+---@field init_name string
+---@field restoring? boolean `init` is a saved state
+---@field hint any a state that a search for a start tries first
 ---@field first_id integer
 ---@field inits table<integer, { state: any }>
 ---@field layout ergodic.Layout nil if the state is not numeric
@@ -68,6 +71,7 @@ function problem.prepare(call, model, opts)
   local self = setmetatable({
     call = call, model = model, data = opts.data, data_box = { opts.data }, seed = opts.seed,
     init = opts.init, first_id = opts.chain_id or 1, inits = {}, fixed = {},
+    init_name = opts.restoring and "mc.restore: the saved state" or "init", restoring = opts.restoring, hint = opts.hint,
   }, Problem)
   self.layout, self.not_numeric = layouts.of_model(model, not model.params and example_state(self))
   if opts.fixed then
@@ -194,10 +198,11 @@ function Problem:with_fixed(values)
 end
 
 ---A draw of genprior's, or nil if it overflowed or fell on a bound, as draws from vague priors do.
+---@param state any one that has been drawn already
 ---@return number[]?
-function Problem:prior_values()
+function Problem:prior_values(state)
   local shape = self.layout.shape
-  local values = shape:flatten(self.model.genprior(), "the state from genprior", false)
+  local values = shape:flatten(state or self.model.genprior(), "the state from genprior", false)
   return not shape:broken(values, true) and self:with_fixed(values) or nil
 end
 
@@ -263,8 +268,8 @@ end
 ---@param anywhere? boolean any finite point will do, however far from the typical set
 ---@return number[]?
 function Problem:search_start(density, anywhere)
-  for _ = 1, self.model.genprior and PRIOR_TRIES or 0 do
-    local values = self:prior_values()
+  for try = 1, self.model.genprior and PRIOR_TRIES or 0 do
+    local values = self:prior_values(try == 1 and self.hint or nil)
     if values and is_finite_at(density, values) then
       return values
     end
@@ -291,7 +296,7 @@ function Problem:start(id, density, anywhere)
   core.switch_streams(self.seed, "start", id)
   local values
   if state ~= nil then
-    values = self:with_fixed(layout:flatten(state, "init"))
+    values = self:with_fixed(layout:flatten(state, self.init_name))
   elseif density then
     values = self:search_start(density, anywhere)
   else
@@ -300,12 +305,13 @@ function Problem:start(id, density, anywhere)
   local searched_in_vain = not values
   values = values or central_values(self, 1)
   layout:flatten(layout:unflatten(values), "fixed")
-  local on_bound = density and layout.shape:broken(values, true)
+  local on_bound = density and not self.restoring and layout.shape:broken(values, true)
   if on_bound and not self.fixed[layout.fields[on_bound].offset + 1] then
     errors.raise("init: %s, and not on the bound", misfit.demand(layout.fields[on_bound]))
   end
   if density and (state ~= nil or searched_in_vain) then
-    self:require_finite(density, values, searched_in_vain and "wherever a start was sought; pass init" or "at init")
+    local where = self.restoring and "at the saved state, so the model or the data have changed" or "at init"
+    self:require_finite(density, values, searched_in_vain and "wherever a start was sought; pass init" or where)
   end
   return values
 end

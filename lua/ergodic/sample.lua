@@ -104,10 +104,11 @@ end
 
 ---Whether the user's functions changed the state's shape, and `derived` can stand in for it.
 ---@param run ergodic.Run
+---@param problem any the error, which may have come from a worker
 ---@return boolean
-local function can_keep_derived_only(run)
-  local layout = run.keeping.layout --[[@as ergodic.Layout]]
-  return run.keeping.derived ~= nil and layout.advice ~= nil and layout.met_other_shape == true
+local function can_keep_derived_only(run, problem)
+  local advice = run.keeping.derived and run.keeping.layout.advice
+  return advice ~= nil and type(problem) == "string" and problem:find(advice, 1, true) ~= nil
 end
 
 ---Samples a model's posterior and returns the fit. The model may be a bare function, the log density.
@@ -144,7 +145,7 @@ function sample.sample(model, opts)
       opts.refusal = run.mismatch
     elseif ok then
       return fits.new(fit_fields(run, opts))
-    elseif can_keep_derived_only(run) then
+    elseif can_keep_derived_only(run, problem) then
       opts.derived_only = true
     else
       stopped = { run = run, opts = opts }

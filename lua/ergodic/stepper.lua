@@ -34,11 +34,12 @@ end
 ---@param data any
 ---@return ergodic.Walker
 local function tune(call, model, kernel, data)
-  local truth = model.genprior and model.genprior()
+  local truth = model.genprior and core.copy(model.genprior())
   if model.gendata then
     data = model.gendata(core.copy(truth), data)
   end
-  local setup = setups.new(call, model, { kernel = kernel, data = data, seed = TUNING_SEED, compile = false })
+  local opts = { kernel = kernel, data = data, hint = truth, seed = TUNING_SEED, compile = false }
+  local setup = setups.new(call, model, opts)
   setup.warmup = setup.plan.adapts and math.min(setup.warmup, MOST_WARMUP) or 0
   local walker = walkers.new(setup, 1)
   walker:build({ thin = 1, layout = setup.problem.layout })

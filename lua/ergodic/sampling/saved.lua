@@ -16,7 +16,7 @@ local PROBE_DISTANCES = { 0, 0.01, 0.1 }
 ---@class ergodic.Saved
 ---@field engine string
 ---@field state any
----@field names string[]
+---@field parameters table
 ---@field kernel string
 ---@field fixed table<integer, number>
 ---@field seed integer
@@ -27,8 +27,8 @@ local PROBE_DISTANCES = { 0, 0.01, 0.1 }
 ---@field processor string
 
 local FIELD_TYPES = {
-  engine = "string", names = "table", fixed = "table", seed = "integer", chain_id = "integer", warmup = "integer",
-  kernel = "string", compiled = "boolean", probes = "table", processor = "string",
+  engine = "string", parameters = "table", fixed = "table", seed = "integer", chain_id = "integer",
+  warmup = "integer", kernel = "string", compiled = "boolean", probes = "table", processor = "string",
 }
 
 ---@param value any
@@ -105,10 +105,16 @@ local function fingerprint(walker)
 end
 
 ---@param setup ergodic.Setup
----@return string[]
-local function names_of(setup)
-  local has_fixed_shape = not setup.step or setup.problem.model.params
-  return has_fixed_shape and setup.problem.layout.names or {}
+---@return table names and constraints
+local function parameters_of(setup)
+  local layout, constraints = setup.problem.layout, {}
+  if setup.step and not setup.problem.model.params then
+    return {}
+  end
+  for i, field in ipairs(layout.fields) do
+    constraints[i] = { field.constraint, field.lo + 0.0, field.hi + 0.0 }
+  end
+  return { names = layout.names, constraints = constraints }
 end
 
 ---Runs inside guard.call.
@@ -119,7 +125,7 @@ function saved.write(walker)
   local body, obstacle = plain.encode({
     engine = walker.engine:save(),
     state = walker:state(),
-    names = names_of(setup),
+    parameters = parameters_of(setup),
     kernel = plain.encode(describe(setup.kernel)),
     fixed = plain_option(problem.fixed),
     seed = problem.seed,
@@ -164,7 +170,7 @@ end
 ---@param record ergodic.Saved
 ---@param opts table<string, any>
 function saved.fill_options(record, opts)
-  opts.init = record.state
+  opts.init, opts.restoring = record.state, true
   opts.kernel = opts.kernel or rebuild(plain.decode(record.kernel))
   for _, name in ipairs({ "seed", "chain_id", "warmup" }) do
     opts[name] = opts[name] or record[name]
@@ -190,8 +196,8 @@ end
 ---@return string?
 local function difference(record, walker)
   local setup, problem = walker.setup, walker.setup.problem
-  if plain.encode(record.names) ~= plain.encode(names_of(setup)) then
-    return "other parameter names"
+  if plain.encode(record.parameters) ~= plain.encode(parameters_of(setup)) then
+    return "other parameter names or constraints"
   elseif record.kernel ~= plain.encode(describe(setup.kernel)) then
     return "another kernel, or other options for it; pass the same kernel again"
   elseif plain.encode(plain_option(problem.fixed)) ~= plain.encode(record.fixed) then
@@ -221,7 +227,7 @@ function saved.load(record, walker)
   if differs then
     errors.raise("%s: the chain was saved with %s", call, differs)
   elseif not walker.engine:load(record.engine) then
-    errors.raise("%s: the saved chain is damaged, or was saved with other constraints or by another build", call)
+    errors.raise("%s: the saved chain is damaged, or was saved by another build", call)
   elseif record.processor ~= core.processor() then
     return ("saved on %s and restored on %s: the chain is valid, but its bits may differ from an unbroken run's")
       :format(record.processor, core.processor())

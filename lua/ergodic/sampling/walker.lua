@@ -42,7 +42,7 @@ function walker.new(setup, id)
   else
     self.lua_state = core.copy(problem:initial_state(id))
     if problem.model.params then
-      problem.layout:flatten(self.lua_state, problem.init == nil and "the state from genprior" or "init")
+      problem.layout:flatten(self.lua_state, problem.init == nil and "the state from genprior" or problem.init_name)
     end
   end
   return self

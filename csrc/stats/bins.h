@@ -30,6 +30,15 @@ static inline unsigned erg_bin_of(const erg_bins *bins, double value) {
   return isnan(value) ? ERG_ABSENT : 2 * below + (bins->cuts[below] == value);
 }
 
+/* 1 for a rise, -1 for a fall, and 0 for a change so small that it may be rounding, as when a
+ * rejected step returns exp(log(x)). Swapping the two values changes the sign and nothing else. */
+static inline int erg_direction(const erg_bins *bins, double from, double to) {
+  double size = fabs(from) < fabs(to) ? fabs(from) : fabs(to);
+  double rounding = 1e-12 * size + 1e-10 * bins->spread, most = 1e-3 * bins->spread;
+  double tolerance = rounding < most ? rounding : most;
+  return (to - from > tolerance) - (from - to > tolerance);
+}
+
 /* Rounds to a multiple of 2^-10. Sums of such scores are exact, so rounding cannot bias a bet. */
 static inline float erg_exact_score(double score) {
   return (float)(rint(score * 1024) / 1024);

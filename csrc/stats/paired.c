@@ -97,11 +97,13 @@ ERG_CLONED static void score_replicate(erg_watch *restrict watch, const uint8_t 
   }
 }
 
-static bool has_changed(const erg_replicate *replicate, size_t feature, size_t stride) {
-  const double *values = replicate->values + feature;
-  for (size_t row = 1; row <= replicate->visited; row++)
-    if (islessgreater(values[row * stride], values[0]) || isnan(values[row * stride]) != isnan(values[0]))
+static bool has_changed(const erg_features *features, const erg_replicate *replicate, size_t feature) {
+  double start = replicate->values[feature];
+  for (size_t row = 1; row <= replicate->visited; row++) {
+    double value = replicate->values[row * features->count + feature];
+    if (erg_direction(&features->bins[feature], start, value) || isnan(value) != isnan(start))
       return true;
+  }
   return false;
 }
 
@@ -114,7 +116,7 @@ void erg_paired_add(erg_paired *self, const erg_replicate *replicate, double tru
     const float *deviate = self->features->bins[i].deviate;
     double distance = deviate[replicate->bins[end + i]] - deviate[replicate->bins[i]];
     watch->travel += distance * distance;
-    watch->changes += has_changed(replicate, i, count);
+    watch->changes += has_changed(self->features, replicate, i);
   }
   erg_bets_settle(&self->bets);
   self->replicates++;

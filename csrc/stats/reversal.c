@@ -40,7 +40,7 @@ static void sum_flows(const erg_reversal *self, erg_pair pair, const erg_replica
   for (size_t move = 0; move < path->visited; move++) {
     const double *values = path->values + move * stride + pair.first;
     const uint8_t *from = path->bins + move * stride, *to = from + stride;
-    double direction = (values[stride] > values[0]) - (values[stride] < values[0]);
+    double direction = erg_direction(&self->features->bins[pair.first], values[0], values[stride]);
     double before = partner[from[pair.second]], after = partner[to[pair.second]];
     level += direction * (pair.first == pair.second ? 1 : before + after);
     spread += direction * (before * before + after * after - 2);

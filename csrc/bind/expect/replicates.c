@@ -255,7 +255,7 @@ static int row_of(lua_State *L) {
   lua_replace(L, STATE);
   lua_rawgeti(L, PLAN, 2);
   accept_data(&self);
-  write_row(&self, "genprior", false);
+  write_row(&self, "step", false);
   lua_pushlstring(L, block, (size_t)((const char *)self.row - block));
   return 1;
 }

@@ -34,6 +34,11 @@ local CAUSES = {
   },
   constant = { "a counter, cache or tuning value in the state; give a `test` that leaves it out" },
 }
+local PICTURE_HEADINGS = {
+  plain = "%s after the steps:",
+  residual = "%s, less its linear prediction, after the steps:",
+  product = "%s, as normal scores, after the steps:",
+}
 local UNTIED = "a step that ignores the data, or part of them"
 local LONG_CALLS = "something kept between the steps of one call: a stale cached density, or tuning that never stops"
 
@@ -43,10 +48,26 @@ local LONG_CALLS = "something kept between the steps of one call: a stale cached
 ---@field book ergodic.core.Book
 ---@field long boolean whether the book is that of the long calls
 ---@field standing ergodic.Standing
+---@field rank number
 ---@field z number the largest of its scores', in size
 
----Each feature with its strongest book, worst first. The derived features are often the sharpest,
----but a plain one is easier to act on, so it leads if it is nearly as clear.
+---A density sums up the whole state, so its pattern says little about the cause.
+---@param feature ergodic.Feature
+---@return boolean
+local function is_density(feature)
+  local name = feature.name:lower()
+  return (name:find("lik") or name:find("prior") or name:find("dens")) ~= nil
+end
+
+---The derived features are often the sharpest, but a component is easier to act on.
+---@param feature ergodic.Feature
+---@return number
+local function preference(feature)
+  local of_kind = feature.kind == "plain" and 1.3 or feature.kind == "residual" and 1 or 0.9
+  return of_kind * ((feature.name == "loglik" or feature.name == "logprior") and 0.6 or 1)
+end
+
+---Each feature with its strongest book, worst first.
 ---@param stats ergodic.Statistics
 ---@param books ergodic.core.Book[]
 ---@return ergodic.Suspect[]
@@ -62,7 +83,7 @@ function diagnosis.suspects(stats, books)
         end
       end
     end
-    suspect.rank = suspect.z * (feature.kind == "plain" and 1.25 or feature.kind == "residual" and 1 or 0.9)
+    suspect.rank = suspect.z * preference(feature)
     suspects[index] = suspect
   end
   table.sort(suspects, function(a, b) return a.rank > b.rank or (a.rank == b.rank and a.index < b.index) end)
@@ -94,6 +115,8 @@ local function describe(suspect)
   local tails = math.max(math.abs(z.upper_tail), math.abs(z.lower_tail))
   if suspect.standing.constant then
     return "constant", "never varies under the prior, but the steps change it"
+  elseif suspect.feature.text then
+    return "shape", "takes its values in the wrong proportions"
   elseif math.max(math.abs(z.shift), math.abs(z.spread), tails) < 0.75 * suspect.z then
     local unseen = z.unseen == suspect.z
     return "shape", unseen and "is too often absent, or at values that the prior hardly gives" or "has the wrong shape"
@@ -110,13 +133,26 @@ local function describe(suspect)
     width_words(width) .. (both and ", and " .. shift_words(shift, suspect.feature) or "")
 end
 
+---@param suspects ergodic.Suspect[]
+---@param worst ergodic.Suspect
+---@return ergodic.Suspect
+local function most_telling(suspects, worst)
+  if is_density(worst.feature) then
+    for _, suspect in ipairs(suspects) do
+      if not is_density(suspect.feature) and suspect.z > 0.75 * worst.z then
+        return suspect
+      end
+    end
+  end
+  return worst
+end
+
 ---@param suspect ergodic.Suspect
----@param pattern string
 ---@return string[]
-local function likely_causes(suspect, pattern)
-  local feature, causes = suspect.feature, {}
+local function likely_causes(suspect)
+  local feature, pattern, causes = suspect.feature, describe(suspect), {}
   local too_low = suspect.standing.z.shift < 0
-  if feature.name == "loglik" and pattern == "shifted" then
+  if feature.name:lower():find("lik") and pattern == "shifted" then
     pattern = too_low and "wide" or "narrow"
     causes[1] = too_low and UNTIED or nil
   elseif feature.on_data and (pattern == "wide" or feature.kind == "product") then
@@ -147,18 +183,12 @@ end
 ---@return table
 function diagnosis.of_invariance(suspects, worst)
   local pattern, words = describe(worst)
-  local label = worst.feature.label
-  local fields = {
-    statistic = worst.feature.name,
-    pattern = pattern,
-    headline = label .. " " .. words,
-    picture = picture.new(label, worst.book:histogram(worst.index)),
-    details = {},
-  }
-  local heading = worst.feature.kind == "residual" and "%s, less its linear prediction, after the steps:"
-    or worst.feature.kind == "product" and "%s, as normal scores, after the steps:"
-    or "%s after the steps:"
-  add_section(fields.details, heading:format(label), picture.lines(fields.picture))
+  local feature = worst.feature
+  local fields = { statistic = feature.name, pattern = pattern, headline = feature.label .. " " .. words, details = {} }
+  if not feature.text then
+    fields.picture = picture.new(feature.label, worst.book:histogram(worst.index))
+    add_section(fields.details, PICTURE_HEADINGS[feature.kind]:format(feature.name), picture.lines(fields.picture))
+  end
   local others = {}
   for _, suspect in ipairs(suspects) do
     if suspect ~= worst and suspect.z > CLEAR_Z + 0.5 and #others < MOST_OTHERS then
@@ -166,7 +196,7 @@ function diagnosis.of_invariance(suspects, worst)
     end
   end
   add_section(fields.details, "Also:", others)
-  add_section(fields.details, "Likely causes:", likely_causes(worst, pattern))
+  add_section(fields.details, "Likely causes:", likely_causes(most_telling(suspects, worst)))
   return fields
 end
 

@@ -2,90 +2,38 @@
 -- the size that the test looks for has become unlikely. docs/testing.md proves the error bound.
 
 local core = require "ergodic.core"
-local thinning = require "ergodic.expect.thinning"
+local schedule = require "ergodic.expect.schedule"
 
 local paired = {}
 
-local MOST_CALLS, REFERENCES = 5, 3
-local MOST_LAG, LEAST_AUTOMATIC_THINNING = 256, 25
-
--- Some bugs show only deep inside one call, so a few replicates of each batch make long calls.
--- They also have a book of their own, where the others do not dilute them.
-local BATCH, LONG_PER_BATCH = 30, 5
-local LONG_WEIGHT, LONG_TRUST = 0.1, 0.5
+-- Replicates with long calls are noisier, so they count for less beside the others. They also have
+-- a book of their own, where the others do not dilute them.
+local LONG_TRUST, LONG_WEIGHT = 0.4, 0.1
 local REVERSAL_WEIGHT = 0.5
 
 -- The test passes once its doubt is below this, unless too few replicates have moved to tell.
-local PASSING_DOUBT = 0.15
+local PASSING_DOUBT = 0.25
 local ENOUGH_MOVES, PATIENCE = 50, 16
-
----@param length integer
----@param value integer
----@return integer[]
-local function repeated(length, value)
-  local array = {}
-  for i = 1, length do
-    array[i] = value
-  end
-  return array
-end
-
----Splits steps among a few calls. Their lengths differ, so that a periodic kernel is seen to move.
----@param steps integer
----@return integer[]
-local function split(steps)
-  local calls, gaps = math.min(steps, MOST_CALLS), {}
-  for i = 1, calls do
-    gaps[i] = steps * i // calls - steps * (i - 1) // calls
-  end
-  if gaps[1] > 1 then
-    gaps[1], gaps[calls] = gaps[1] - 1, gaps[calls] + 1
-  end
-  return gaps
-end
-
----@param session ergodic.Session
----@return integer thinning
----@return integer[] gaps of most replicates
----@return integer[]? long_gaps
-local function invariance_gaps(session)
-  local steps = session.opts.thinning or math.max(2 * thinning.choose(session, MOST_LAG), LEAST_AUTOMATIC_THINNING)
-  return steps, split(steps), steps > 1 and not session.opts.joint and { steps } or nil
-end
-
----Thinning hides a lack of reversibility, so unless it is given most paths have none.
----@param session ergodic.Session
----@return integer thinning
----@return integer[] gaps of most replicates
----@return integer[]? long_gaps
-local function reversible_gaps(session)
-  local moves, given = session.opts.nsteps - 1, session.opts.thinning
-  if given then
-    return given, repeated(moves, given), nil
-  end
-  local lag = math.max(thinning.choose(session, MOST_LAG), LEAST_AUTOMATIC_THINNING)
-  return lag, repeated(moves, 1), repeated(moves, lag)
-end
 
 ---The size of bug that is looked for, in standard errors after n replicates. More statistics need
 ---a larger one, if a correct sampler is to pass after the same 1.7 n replicates on average.
 ---@param features integer
 ---@return number
 local function sought_effect(features)
-  return math.sqrt(5.6 + 1.45 * math.log(features))
+  return math.sqrt(4.5 + 1.05 * math.log(features))
 end
 
----@class ergodic.Table the books of one test
+---@class ergodic.Ledger the books of one test
 ---@field books ergodic.core.Book[] all replicates; then the long ones alone, if there are any
 ---@field reversal_weight number
-local Table = {}
-Table.__index = Table
+local Ledger = {}
+Ledger.__index = Ledger
 
 ---The weighted sum of a book's method over all books.
 ---@param method "wealth"|"doubt"
 ---@param argument? number
 ---@return number
-function Table:total(method, argument)
+function Ledger:total(method, argument)
   local total = 0
   for i, book in ipairs(self.books) do
     local weight = #self.books == 1 and 1 or i == 1 and 1 - LONG_WEIGHT or LONG_WEIGHT
@@ -93,24 +41,6 @@ function Table:total(method, argument)
     total = total + weight * ((1 - self.reversal_weight) * invariance + self.reversal_weight * reversal)
   end
   return total
-end
-
----@param session ergodic.Session
----@param gaps integer[]
----@param long_gaps? integer[]
----@return ergodic.Share[]
-local function make_shares(session, gaps, long_gaps)
-  local function share(count, own_gaps)
-    local opts = session.opts
-    return {
-      count = count,
-      plan = { purpose = "paired", gaps = own_gaps, references = REFERENCES, joint = opts.joint, step_chance = opts.p },
-    }
-  end
-  if not long_gaps then
-    return { share(BATCH, gaps) }
-  end
-  return { share(BATCH - LONG_PER_BATCH, gaps), share(LONG_PER_BATCH, long_gaps) }
 end
 
 ---@class ergodic.Finding what a method hands to the diagnosis
@@ -128,12 +58,11 @@ end
 ---@return ergodic.Finding?
 function paired.run(session, reversible)
   local opts, features = session.opts, session.stats.features
-  local steps, gaps, long_gaps = (reversible and reversible_gaps or invariance_gaps)(session)
+  local steps, shares = (reversible and schedule.for_reversibility or schedule.for_invariance)(session)
   if session.fault then
     return nil
   end
-  local shares = make_shares(session, gaps, long_gaps)
-  local bets = setmetatable({ books = {}, reversal_weight = reversible and REVERSAL_WEIGHT or 0 }, Table)
+  local bets = setmetatable({ books = {}, reversal_weight = reversible and REVERSAL_WEIGHT or 0 }, Ledger)
   for i = 1, #shares do
     bets.books[i] = core.book(features, math.min(0.2, 3 / math.sqrt(opts.n)), reversible)
   end

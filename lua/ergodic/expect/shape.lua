@@ -26,7 +26,6 @@ local SUMMARY_LABELS = {
 ---@field root ergodic.ShapeNode
 ---@field nodes integer
 ---@field visits integer the work done so far
----@field text? ergodic.ShapeNode a place where a string was seen
 local Shape = {}
 Shape.__index = Shape
 
@@ -77,7 +76,6 @@ function Shape:visit(node, value, depth, seen)
       node.leaf = value
     end
     node.varies = node.varies or node.leaf ~= value
-    self.text = type(value) == "string" and node or self.text
   elseif type(value) == "table" and not seen[value] and depth < MOST_DEPTH then
     seen[value] = true
     node.least_length = math.min(node.least_length or math.maxinteger, rawlen(value))
@@ -126,6 +124,7 @@ end
 ---@field node table as core.reader takes it
 ---@field kind string
 ---@field name string
+---@field text boolean whether it is of a string
 ---@field pattern string equal for readings that differ only in their indices
 
 ---@param node ergodic.ShapeNode
@@ -162,7 +161,8 @@ local function flatten(root, opts)
     end
     for _, kind in ipairs(kinds_of(node, opts)) do
       local label = (SUMMARY_LABELS[kind] or "%s"):format(name == "" and opts.bare or name)
-      readings[#readings + 1] = { node = flat, kind = kind, name = label, pattern = pattern .. " " .. kind }
+      local text = kind == "value" and type(node.leaf) == "string"
+      readings[#readings + 1] = { node = flat, kind = kind, name = label, text = text, pattern = pattern .. " " .. kind }
     end
     flat.descendants = #nodes - place
     if #readings == readings_before and node ~= root then
@@ -226,17 +226,19 @@ end
 ---@param opts ergodic.ShapeOptions
 ---@return userdata reader
 ---@return string[] names of its columns
+---@return table<integer, true> text the columns that stand for strings
 function Shape:reader(opts)
   local nodes, readings = flatten(self.root, opts)
   local groups = group_by_pattern(readings, opts.most)
-  local quota, names = fair_quota(groups, opts.most), {}
+  local quota, names, text = fair_quota(groups, opts.most), {}, {}
   for _, group in ipairs(groups) do
     local columns = math.min(#group, quota)
     for i = 1, columns do
       names[#names + 1] = pool(group, (i - 1) * #group // columns + 1, i * #group // columns, #names + 1)
+      text[#names] = group[1].text or nil
     end
   end
-  return core.reader(nodes, #names), names
+  return core.reader(nodes, #names), names, text
 end
 
 return shape

@@ -10,13 +10,14 @@ local statistics = {}
 local PILOT_DRAWS = 1000
 local PILOT_PLAN = { purpose = "pilot", gaps = {} }
 local MOST_GIVEN, MOST_DEFAULT, MOST_DATA_SUMMARIES = 1024, 256, 64
-local LEAST_EXAMPLES, MOST_SURVEY_VISITS = 25, 300000
+local LEAST_EXAMPLES, MOST_SURVEY_VISITS = 100, 300000
 
 ---@class ergodic.Feature
 ---@field kind "plain"|"residual"|"product"
 ---@field name string a residual has the name of its statistic
 ---@field label string in full
 ---@field on_data? boolean whether it involves the data
+---@field text? boolean whether its numbers stand for strings
 
 ---@class ergodic.Statistics
 ---@field call string
@@ -24,6 +25,8 @@ local LEAST_EXAMPLES, MOST_SURVEY_VISITS = 25, 300000
 ---@field features ergodic.core.Features
 ---@field list ergodic.Feature[]
 ---@field names string[] the labels
+---@field text table<integer, true> the columns that stand for strings
+---@field size integer roughly how many numbers the statistics and the data hold
 ---@field plain integer how many come first and are plain
 ---@field columns string[] the plain statistics, then the data's summaries
 local Statistics = {}
@@ -77,9 +80,10 @@ end
 ---@param values ergodic.Shape
 ---@return userdata reader
 ---@return string[] names
+---@return table<integer, true> text
 function Statistics:read_values(model, values)
   if not model.test then
-    local reader, names = values:reader({
+    local reader, names, text = values:reader({
       most = MOST_DEFAULT, bare = "theta", summaries = true, root_names = { "", "logprior", "loglik" },
     })
     for i, name in ipairs(names) do
@@ -89,14 +93,14 @@ function Statistics:read_values(model, values)
     if #names == 0 then
       errors.raise("%s: genprior returned no numbers, booleans or strings; the model needs a test", self.call)
     end
-    return reader, names
+    return reader, names, text
   end
-  local reader, names = values:reader({ most = MOST_GIVEN, bare = "test" })
-  if values.text or #names == 0 then
-    errors.raise("%s: test must return numbers or booleans, but returned %s", self.call,
-      values.text and errors.describe(values.text.leaf) or "none")
+  local reader, names, text = values:reader({ most = MOST_GIVEN, bare = "test" })
+  if next(text) or #names == 0 then
+    errors.raise("%s: test must return numbers or booleans, but %s", self.call,
+      next(text) and names[next(text)] .. " is a string" or "returned none")
   end
-  return reader, names
+  return reader, names, text
 end
 
 ---@param words string[]
@@ -117,12 +121,13 @@ function Statistics:describe_residual(columns)
   end
   local on_data = #given < #columns - 1
   given[#given + 1] = on_data and "the data" or nil
-  return { kind = "residual", name = name, label = name .. " given " .. join(given), on_data = on_data }
+  local label = name .. " given " .. join(given)
+  return { kind = "residual", name = name, label = label, on_data = on_data, text = self.text[columns[1]] }
 end
 
 function Statistics:describe_features()
   for i = 1, self.plain do
-    self.list[i] = { kind = "plain", name = self.columns[i], label = self.columns[i] }
+    self.list[i] = { kind = "plain", name = self.columns[i], label = self.columns[i], text = self.text[i] }
   end
   local derived, residuals = self.features:derived()
   for i, columns in ipairs(derived) do
@@ -183,8 +188,9 @@ function statistics.new(call, model, data, seed, with_residuals)
   local self = setmetatable({ call = call, subject = subject, list = {}, names = {} }, Statistics)
   with_residuals = with_residuals or not model.test
   local values, data_sets = survey(subject, with_residuals)
+  self.size = values.nodes + data_sets.nodes
   local summaries
-  subject.state_reader, self.columns = self:read_values(model, values)
+  subject.state_reader, self.columns, self.text = self:read_values(model, values)
   subject.data_reader, summaries = data_sets:reader({
     most = MOST_DATA_SUMMARIES, bare = "data", prefix = "data", summaries = true, varying_only = true,
   })
@@ -200,9 +206,14 @@ end
 ---The statistics of one state, in the order of `names`; NaN where one is absent.
 ---@param state any
 ---@param data any
----@return number[]
+---@return number[]? values nil if a statistic of this state is NaN
+---@return string? name that statistic's
 function Statistics:evaluate(state, data)
-  return self.features:values(self:run(core.row_of, state, data), PILOT_PLAN)
+  local row, fault = self:run(core.row_of, state, data)
+  if not row then
+    return nil, self.columns[fault.nan_column]
+  end
+  return self.features:values(row, PILOT_PLAN)
 end
 
 return statistics

@@ -85,6 +85,7 @@ local function loop_seconds(density, init, propose)
         draws[#draws + 1] = state
       end
     end
+    return draws
   end) / STEPS
 end
 

@@ -8,6 +8,7 @@ local progress = require "ergodic.sampling.progress"
 local runs = require "ergodic.sampling.run"
 local saved = require "ergodic.sampling.saved"
 local setups = require "ergodic.sampling.setup"
+local starts = require "ergodic.sampling.starts"
 local walkers = require "ergodic.sampling.walker"
 
 local chain = {}
@@ -167,7 +168,7 @@ function Chain:set_data(data)
     local problem = run.setup.problem:with_data(data)
     if walker.density then
       local values = walker.engine:values()
-      problem:require_finite(problem:plain_density(), values, "at the chain's state with the new data")
+      starts.require_finite(problem, problem:plain_density(), values, "at the chain's state with the new data")
       problem:compile(run.setup.refusal, values)
     end
     walker = walker:for_problem(problem)

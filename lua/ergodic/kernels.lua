@@ -14,6 +14,7 @@ local MOST_DEPTH, MOST_PARTS = 32, 100000
 ---@field reversible? boolean nil if that depends on a user's function
 ---@field parts? (ergodic.Kernel|function)[]
 ---@field scan? "systematic"|"random"
+---@field factor? number[] of `cov`, row after row
 ---@field depth integer
 ---@field count integer how many kernels and functions it holds
 local Kernel = { __name = "ergodic.kernel" }
@@ -144,7 +145,11 @@ local function factorise(cov)
       entries[#entries + 1] = entry
     end
   end
-  return core.covariance_factor(entries, #cov) or errors.raise("mc.metropolis: cov must be positive definite")
+  local factor = core.covariance_factor(entries, #cov)
+  if not factor then
+    errors.raise("mc.metropolis: cov must be positive definite")
+  end
+  return factor
 end
 
 ---Metropolis-Hastings with a fixed proposal.

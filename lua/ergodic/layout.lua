@@ -129,7 +129,7 @@ local function build(value, to_param, traits)
     local fault = misfit.of_shape(self, state)
     errors.raise("%s: %s", what, fault and fault .. (self.advice or "") or misfit.of_values(self, state))
   end)
-  return setmetatable(self, Layout)
+  return setmetatable(self, Layout), nil
 end
 
 ---Raises if a name comes twice, or is kept for the sampler's own columns.

@@ -1,16 +1,15 @@
--- A model with its data: the layout of its state, its density, and where chains start.
+-- A model with its data: the layout of its state and its density.
 -- Whatever here calls a closure must run inside guard.call.
 
 local core = require "ergodic.core"
 local errors = require "ergodic.errors"
 local guard = require "ergodic.guard"
 local layouts = require "ergodic.layout"
-local misfit = require "ergodic.sampling.misfit"
 local models = require "ergodic.model"
+local probes = require "ergodic.sampling.probes"
+local starts = require "ergodic.sampling.starts"
 
 local problem = {}
-
-local PRIOR_TRIES = 100
 
 ---@class ergodic.Problem
 ---@field call string
@@ -71,7 +70,8 @@ function problem.prepare(call, model, opts)
   local self = setmetatable({
     call = call, model = model, data = opts.data, data_box = { opts.data }, seed = opts.seed,
     init = opts.init, first_id = opts.chain_id or 1, inits = {}, fixed = {},
-    init_name = opts.restoring and "mc.restore: the saved state" or "init", restoring = opts.restoring, hint = opts.hint,
+    init_name = opts.restoring and "mc.restore: the saved state" or "init",
+    restoring = opts.restoring, hint = opts.hint,
   }, Problem)
   self.layout, self.not_numeric = layouts.of_model(model, not model.params and example_state(self))
   if opts.fixed then
@@ -188,134 +188,6 @@ function Problem:free_blocks()
   return self.layout:blocks(function(index) return not self.fixed[index] end)
 end
 
----@param values number[]
----@return number[] values with the fixed ones in place
-function Problem:with_fixed(values)
-  for index, value in pairs(self.fixed) do
-    values[index] = value
-  end
-  return values
-end
-
----A draw of genprior's, or nil if it overflowed or fell on a bound, as draws from vague priors do.
----@param state any one that has been drawn already
----@return number[]?
-function Problem:prior_values(state)
-  local shape = self.layout.shape
-  local values = shape:flatten(state or self.model.genprior(), "the state from genprior", false)
-  return not shape:broken(values, true) and self:with_fixed(values) or nil
-end
-
----Draws for adapters, the same for every chain.
----@param count integer
----@return userdata?
-function Problem:prior_draws(count)
-  if count == 0 or not self.model.genprior then
-    return nil
-  end
-  core.switch_streams(self.seed, "prior")
-  local draws = core.draws(self.layout.size)
-  draws:reserve(count)
-  for _ = 1, count do
-    local values = self:prior_values()
-    if values then
-      draws:append(values)
-    end
-  end
-  return draws
-end
-
----@param density userdata
----@param values number[]
----@return boolean
-local function is_finite_at(density, values)
-  return math.abs(core.log_density(density, values)) < math.huge
-end
-
----Raises unless the density is finite at the values.
----@param density userdata
----@param values number[]
----@param where string
-function Problem:require_finite(density, values, where)
-  local log_density = core.log_density(density, values)
-  if math.abs(log_density) < math.huge then
-    return
-  elseif not self.model.target then
-    self:call_closures(values) -- outside a proposal, an invalid parameter raises an error that names it
-  end
-  errors.raise("%s: the log density is %s %s", self.call, errors.describe(log_density), where)
-end
-
----The centre of each constraint, with every discrete parameter at `whole`.
----@param self ergodic.Problem
----@param whole integer
----@return number[]
-local function central_values(self, whole)
-  local values = {}
-  for index = 1, self.layout.size do
-    values[index] = self.layout.discrete[index] and whole or 0
-  end
-  local blocks = self.layout:blocks(function() return true end)
-  local origin = core.unconstrain(blocks, values)
-  for i = 1, #origin do
-    origin[i] = 0
-  end
-  return self:with_fixed(core.constrain(blocks, values, origin))
-end
-
----A start without `init`, from the current stream: a draw from the prior, or else the end of a search.
----@param density userdata
----@param anywhere? boolean any finite point will do, however far from the typical set
----@return number[]?
-function Problem:search_start(density, anywhere)
-  for try = 1, self.model.genprior and PRIOR_TRIES or 0 do
-    local values = self:prior_values(try == 1 and self.hint or nil)
-    if values and is_finite_at(density, values) then
-      return values
-    end
-  end
-  local blocks, dim = self:free_blocks()
-  for whole = 1, next(self.layout.discrete) and 0 or 1, -1 do
-    local values = central_values(self, whole)
-    local x = dim == 0 and is_finite_at(density, values) and {}
-      or dim > 0 and core.find_start(core.unconstrained_target(density, blocks, values, true), not anywhere)
-    if x then
-      return core.constrain(blocks, values, x)
-    end
-  end
-  return nil
-end
-
----Where a chain starts. With a density, that is finite there.
----@param id integer
----@param density? userdata
----@param anywhere? boolean as in search_start
----@return number[]
-function Problem:start(id, density, anywhere)
-  local layout, state = self.layout, self:given_state(id)
-  core.switch_streams(self.seed, "start", id)
-  local values
-  if state ~= nil then
-    values = self:with_fixed(layout:flatten(state, self.init_name))
-  elseif density then
-    values = self:search_start(density, anywhere)
-  else
-    values = self.model.genprior and self:prior_values()
-  end
-  local searched_in_vain = not values
-  values = values or central_values(self, 1)
-  layout:flatten(layout:unflatten(values), "fixed")
-  local on_bound = density and not self.restoring and layout.shape:broken(values, true)
-  if on_bound and not self.fixed[layout.fields[on_bound].offset + 1] then
-    errors.raise("init: %s, and not on the bound", misfit.demand(layout.fields[on_bound]))
-  end
-  if density and (state ~= nil or searched_in_vain) then
-    local where = self.restoring and "at the saved state, so the model or the data have changed" or "at init"
-    self:require_finite(density, values, searched_in_vain and "wherever a start was sought; pass init" or where)
-  end
-  return values
-end
-
 ---Records the density, unless there is a reason not to.
 ---@param reason? string
 ---@param start? number[] a point of finite density, if one is known
@@ -325,10 +197,10 @@ function Problem:compile(reason, start)
   if self.model.target then
     self.why_not_compiled = nil
   elseif not reason then
-    local probes = require("ergodic.sampling.probes").choose(self, start)
+    local points = probes.choose(self, start)
     core.switch_streams(self.seed, "recording")
     self.compiled, self.why_not_compiled = require("ergodic.compile").density(
-      function(values) return self:call_closures(values) end, probes, { discrete = self.layout.discrete })
+      function(values) return self:call_closures(values) end, points, { discrete = self.layout.discrete })
   end
 end
 
@@ -339,7 +211,7 @@ end
 function Problem:unconstrained()
   return guard.call(core.streams(self.seed, "setup"), function()
     local density, blocks = self:density(), self:free_blocks()
-    local values = self:start(self.first_id, density)
+    local values = starts.of_chain(self, self.first_id, density)
     local function to_state(x)
       return self.layout:unflatten(core.constrain(blocks, values, x))
     end

@@ -1,6 +1,7 @@
 -- Scattered points at which a density is compared with another form of itself.
 
 local core = require "ergodic.core"
+local starts = require "ergodic.sampling.starts"
 
 local probes = {}
 
@@ -37,12 +38,12 @@ end
 local function first_probe(problem)
   local density = problem:plain_density()
   if type(problem.init) ~= "function" then
-    return problem:start(1, density, true)
+    return starts.of_chain(problem, 1, density, true)
   end
   core.switch_streams(problem.seed, "start", 1)
   -- The user may have given init because the closures raise errors elsewhere.
-  local ok, values = pcall(problem.search_start, problem, density, true)
-  return ok and values or problem:start(problem.first_id, density)
+  local ok, values = pcall(starts.search, problem, density, true)
+  return ok and values or starts.of_chain(problem, problem.first_id, density)
 end
 
 ---The probes for recording. They depend on the seed alone, and the first has a finite density.
@@ -53,7 +54,7 @@ function probes.choose(problem, start)
   local points = { start or first_probe(problem) }
   core.switch_streams(problem.seed, "probes")
   for i, distance in ipairs(DISTANCES) do
-    local from_prior = problem.model.genprior and i > 1 and i < #DISTANCES and problem:prior_values()
+    local from_prior = problem.model.genprior and i > 1 and i < #DISTANCES and starts.from_prior(problem)
     points[i + 1] = from_prior or probes.near(problem, points[1], distance)
   end
   return points

@@ -8,6 +8,7 @@ local models = require "ergodic.model"
 local options = require "ergodic.options"
 local plans = require "ergodic.sampling.plan"
 local problems = require "ergodic.problem"
+local starts = require "ergodic.sampling.starts"
 
 local setup = {}
 
@@ -55,7 +56,7 @@ local function free_discrete(problem)
 end
 
 ---@param problem ergodic.Problem
----@param kernel? ergodic.Kernel
+---@param kernel? ergodic.Kernel|function
 ---@return string?
 local function reason_not_to_record(problem, kernel)
   local wants_gradient = not kernel or kernels.any(kernel, function(part) return part.name == "nuts" end)
@@ -116,7 +117,7 @@ function setup.new(call, model, opts)
   else
     self.problem:require_numbers()
     self.plan = plans.new(self.kernel, self.name, self.problem)
-    self.prior = self.problem:prior_draws(self.plan.prior_draws)
+    self.prior = starts.prior_draws(self.problem, self.plan.prior_draws)
   end
   self.name = kernels.is(self.kernel) and self.kernel.name or self.name
   self.warmup = opts.warmup or self.plan.warmup

@@ -2,6 +2,7 @@
 -- Whatever here calls a closure must run inside guard.call.
 
 local core = require "ergodic.core"
+local starts = require "ergodic.sampling.starts"
 
 local walker = {}
 
@@ -36,9 +37,9 @@ function walker.new(setup, id)
   local self, problem = setmetatable({ setup = setup, id = id }, Walker), setup.problem
   if not setup.step then
     self.density = setup.needs_density and problem:density() or nil
-    self.start = problem:start(id, self.density)
+    self.start = starts.of_chain(problem, id, self.density)
   elseif problem.init == nil and not problem.model.genprior then
-    self.lua_state = problem.layout:unflatten(problem:start(id))
+    self.lua_state = problem.layout:unflatten(starts.of_chain(problem, id))
   else
     self.lua_state = core.copy(problem:initial_state(id))
     if problem.model.params then
@@ -53,7 +54,7 @@ end
 ---@param keeping ergodic.Keeping
 ---@return table
 local function lua_move(self, keeping)
-  local step, data, copy = self.setup.step, self.setup.problem.data, core.copy
+  local step, data, copy = self.setup.step, self.setup.problem.data, core.copy ---@cast step function
   local derived = keeping.derived_only and self.setup.problem.model.derived
   local function call(keep)
     local state = copy(step(copy(self.lua_state), data))
@@ -127,7 +128,7 @@ function Walker:state()
   if self.setup.step then
     return core.copy(self.lua_state)
   end
-  return self.setup.problem.layout:unflatten(self.engine and self.engine:values() or self.start)
+  return self.setup.problem.layout:unflatten(self.engine and self.engine:values() or self.start --[[@as table]])
 end
 
 return walker

@@ -177,7 +177,7 @@ end
 ---@return ergodic.Layout
 function layout.of_derived(example)
   local self, culprit = build(example, function(entry) return param_like(entry, true) end,
-    { stem = "derived", origin = "its first result", lenient = true })
+    { stem = "derived", origin = "the first one", lenient = true })
   if not self then
     errors.raise("derived must return a table of named numbers, arrays and matrices, got %s", culprit)
   end

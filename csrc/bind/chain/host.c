@@ -54,31 +54,6 @@ static int traceback(lua_State *L) {
   return 1;
 }
 
-static bool holds_exactly(lua_State *L, int table, int contents) {
-  lua_Integer count = 0;
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 3)) {
-    lua_rawgeti(L, contents, ++count);
-    lua_rawgeti(L, contents, ++count);
-    /* NaN is the one value that differs from itself. */
-    bool same = lua_rawequal(L, -1, -3) || (!lua_rawequal(L, -1, -1) && !lua_rawequal(L, -3, -3));
-    if (!same || !lua_rawequal(L, -2, -4))
-      return false;
-  }
-  return (lua_Unsigned)count == lua_rawlen(L, contents);
-}
-
-/* matches_snapshot{ table, its keys and values in turn, ... } says whether no table has changed. */
-static int matches_snapshot(lua_State *L) {
-  bool matches = true;
-  for (lua_Integer i = 1; matches && lua_rawgeti(L, 1, i) == LUA_TTABLE; i += 2) {
-    lua_rawgeti(L, 1, i + 1);
-    matches = holds_exactly(L, 2, 3);
-    lua_settop(L, 1);
-  }
-  lua_pushboolean(L, matches);
-  return 1;
-}
-
 static void set_busy(lua_State *L, bool busy) {
   lua_pushboolean(L, busy);
   lua_setfield(L, 1, "busy");
@@ -96,14 +71,10 @@ static int while_busy(lua_State *L) {
 }
 
 void erg_open_host(lua_State *L) {
-  static const luaL_Reg functions[] = {{"wall_seconds", wall_seconds},
-                                       {"cores", cores},
-                                       {"processor", processor},
-                                       {"stderr_is_terminal", stderr_is_terminal},
-                                       {"checksum", checksum},
-                                       {"traceback", traceback},
-                                       {"matches_snapshot", matches_snapshot},
-                                       {"while_busy", while_busy},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"wall_seconds", wall_seconds}, {"cores", cores},
+      {"processor", processor},       {"stderr_is_terminal", stderr_is_terminal},
+      {"checksum", checksum},         {"traceback", traceback},
+      {"while_busy", while_busy},     {NULL, NULL}};
   erg_set_functions(L, functions);
 }

@@ -8,4 +8,5 @@ void erg_open_chain(lua_State *L) {
   erg_open_engine(L);
   erg_open_running(L);
   erg_open_host(L);
+  erg_open_snapshot(L);
 }

@@ -43,26 +43,28 @@ function functions.compose(kernel, label)
   end
 end
 
----Every table within `value`, each followed by an array of its keys and values in turn.
+---The record of every table within `value` that core.matches_snapshot takes.
 ---@param value any
----@return table[]
+---@return table
 local function snapshot(value)
-  local record, seen, position = {}, {}, 1
+  local record, tables, seen = {}, {}, {}
   local function visit(entry)
     if type(entry) == "table" and not seen[entry] then
-      seen[entry] = true
-      table.move({ entry, {} }, 1, 2, #record + 1, record)
+      seen[entry], tables[#tables + 1] = true, entry
     end
   end
   visit(value)
-  while record[position] do
-    local contents = record[position + 1]
-    for key, entry in next, record[position] do
-      contents[#contents + 1] = key
-      contents[#contents + 1] = entry
-      visit(entry)
+  for _, current in ipairs(tables) do
+    local numbers, others = {}, {}
+    for key, entry in next, current do
+      if #others == 0 and key == #numbers + 1 and type(entry) == "number" then
+        numbers[key] = string.pack("d", entry)
+      else
+        table.move({ key, entry }, 1, 2, #others + 1, others)
+        visit(entry)
+      end
     end
-    position = position + 2
+    table.move({ current, table.concat(numbers), others }, 1, 3, #record + 1, record)
   end
   return record
 end

@@ -10,6 +10,44 @@ local results = {}
 local METRIC_NAMES = { [0] = "diagonal", "low-rank", "dense" }
 local CHANGING_STATE = "; to sample states whose shape changes, give the model a `derived` that returns what to keep"
 
+local MOST_DEPTH = 20
+
+---Stands in for the layout of a fit that does not hold whole states.
+local NO_LAYOUT = {
+  unflatten = function()
+    errors.raise("this fit holds numbers taken from its states, but not the states themselves")
+  end,
+}
+
+---@param value any
+---@param path? string
+---@param found table<string, number|boolean>
+---@param seen table<table, true>
+---@param depth integer
+local function collect_leaves(value, path, found, seen, depth)
+  if type(value) == "number" or type(value) == "boolean" then
+    found[path or "theta"] = value
+  elseif type(value) == "table" and not seen[value] and depth <= MOST_DEPTH then
+    seen[value] = true
+    for key, entry in next, value do
+      if math.type(key) == "integer" then
+        collect_leaves(entry, ("%s[%d]"):format(path or "theta", key), found, seen, depth + 1)
+      elseif type(key) == "string" then
+        collect_leaves(entry, path and path .. "." .. key or key, found, seen, depth + 1)
+      end
+    end
+  end
+end
+
+---The numbers and booleans in any state, by names such as "groups[2].mean".
+---@param state any
+---@return table<string, number|boolean>
+local function leaves(state)
+  local found = {}
+  collect_leaves(state, nil, found, {}, 1)
+  return found
+end
+
 ---@param keeping ergodic.Keeping
 ---@return string[]
 local function value_names(keeping)
@@ -28,22 +66,20 @@ end
 ---@return ergodic.Keeping
 function results.keeping(setup, example, thin, derived_only)
   local problem, kernel = setup.problem, setup.kernel
-  local keeping = { thin = thin, layout = problem.layout, derived_only = derived_only or not problem.layout }
-  if problem.model.derived then
-    core.switch_streams(problem.seed, "example")
-    keeping.derived = layouts.of_derived(problem.model.derived(example, problem.data))
-  elseif keeping.derived_only then
-    errors.raise("%s: a fit holds numbers, but the state has %s; give the model a `derived` that returns what to "
-      .. "keep, or use mc.chain", problem.call, problem.not_numeric)
-  end
-  if keeping.derived_only then
-    keeping.layout, keeping.derived = keeping.derived, nil
-  elseif setup.step and not problem.model.params then
-    keeping.layout.advice = CHANGING_STATE
+  local derived = problem.model.derived
+  local keeping = { thin = thin, layout = problem.layout }
+  core.switch_streams(problem.seed, "example")
+  if derived_only or not problem.layout then
+    keeping.extract = derived or leaves
+    keeping.layout = layouts.of_derived(keeping.extract(example, problem.data))
+    keeping.layout.advice = not derived and CHANGING_STATE or nil
+  else
+    keeping.derived = derived and layouts.of_derived(derived(example, problem.data))
+    keeping.layout.advice = setup.step and not problem.model.params and CHANGING_STATE or nil
   end
   local names = value_names(keeping)
   if #names == 0 then
-    errors.raise("%s: the state holds no numbers to keep", problem.call)
+    errors.raise("%s: the state holds no numbers; give the model a `derived` that returns what to keep", problem.call)
   end
   layouts.check_names(names)
   keeping.columns = #walkers.sampler_columns(setup) + #names
@@ -99,8 +135,8 @@ function results.fields(run)
   local setup, problem, keeping = run.setup, run.setup.problem, run.keeping
   local fields = results.progress(run)
   fields.names, fields.sampler = value_names(keeping), walkers.sampler_columns(setup)
-  fields.layout = not keeping.derived_only and keeping.layout or nil
-  fields.parameters = fields.layout and fields.layout.size or 0
+  fields.layout = keeping.extract and NO_LAYOUT or keeping.layout
+  fields.parameters = keeping.extract and 0 or keeping.layout.size
   fields.model, fields.data, fields.seed = problem.model, problem.data, problem.seed
   fields.warmup, fields.thin = setup.warmup, keeping.thin
   fields.max_depth = setup.plan.move and setup.plan.move.max_depth

@@ -137,7 +137,8 @@ function starts.of_chain(problem, id, density, anywhere)
   end
   if density and (state ~= nil or searched_in_vain) then
     local where = problem.restoring and "at the saved state, so the model or the data have changed" or "at init"
-    starts.require_finite(problem, density, values, searched_in_vain and "wherever a start was sought; pass init" or where)
+    where = searched_in_vain and "wherever a start was sought; pass init" or where
+    starts.require_finite(problem, density, values, where)
   end
   return values
 end

@@ -55,17 +55,18 @@ end
 ---@return table
 local function lua_move(self, keeping)
   local step, data, copy = self.setup.step, self.setup.problem.data, core.copy ---@cast step function
-  local derived = keeping.derived_only and self.setup.problem.model.derived
+  local extract = keeping.extract
   local function call(keep)
     local state = copy(step(copy(self.lua_state), data))
     local kept = state
-    if keep and derived then
-      kept = derived(copy(state), data)
+    if keep and extract then
+      kept = extract(copy(state), data)
     end
     self.lua_state = state
     return kept
   end
-  local what = derived and "the result of derived" or "the state from " .. self.setup.name
+  local is_derived = extract and extract == self.setup.problem.model.derived
+  local what = is_derived and "the result of derived" or "the state from " .. self.setup.name
   return { kind = "opaque", call = call, what = what, held = {} }
 end
 
@@ -74,7 +75,7 @@ end
 ---@field columns? integer of a draw; nil to keep none
 ---@field layout? ergodic.Layout of the values that follow the sampler's columns
 ---@field derived? ergodic.Layout of the values that follow those
----@field derived_only? boolean the state has no fixed numeric shape, so `layout` is derived's
+---@field extract? fun(state: any, data: any): any gives the values, if the state has no fixed numeric shape
 ---@field proposals? boolean
 
 ---@param keeping ergodic.Keeping

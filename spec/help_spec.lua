@@ -34,6 +34,14 @@ describe("help", function()
     assert.not_matches("chain_draws", help.about(fit))
   end)
 
+  it("shows the comment above a user's function, with its lists and code intact", function()
+    local folder = shell.new_folder()
+    finally(function() shell.remove_folder(folder) end)
+    shell.write(folder .. "/own.lua", "---Doubles\n---it.\n---* a\n---* b\n---\n---    f(1)\n---    f(2)\n"
+      .. "---@param x? number\nlocal function f(x) end return f")
+    assert.equal("f([x])\n\n  Doubles it.\n  - a\n  - b\n\n    f(1)\n    f(2)", help.about(dofile(folder .. "/own.lua")))
+  end)
+
   it("lists, searches and guesses", function()
     assert.matches("Files\n[^\n]*mc.read_csv", help.about())
     assert.matches("mc.read_csv", help.about("semicolon"))

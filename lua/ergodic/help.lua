@@ -161,8 +161,7 @@ end
 ---@return string?
 function help.about(topic)
   if topic == nil or topic == mc or topic == rawget(_G, "help") then
-    return contents(manual.entries())
-      .. '\n\nhelp(mc.sample) or help("fit:plot") explains one; help("word") finds those that mention a word.'
+    return contents(manual.entries()) .. '\n\nhelp(mc.sample) or help("fit:plot") explains one; help("word") searches.'
   elseif type(topic) == "string" then
     return about_name(topic) or search(topic)
   end

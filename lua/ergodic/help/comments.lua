@@ -11,6 +11,23 @@ local comments = {}
 ---@field text string[] the lines of Markdown
 ---@field tags { tag: string, rest: string }[]
 
+---One spelling of Markdown: code in fences, and dashes for bullets.
+---@param lines string[]
+---@return string[]
+local function tidy(lines)
+  local tidied, fenced, indented = {}, false, false
+  for index, line in ipairs(lines) do
+    local is_code = not fenced and line:find("^    ") ~= nil and (indented or not (lines[index - 1] or ""):find("%S"))
+    if is_code ~= indented then
+      tidied[#tidied + 1], indented = is_code and "```lua" or "```", is_code
+    end
+    fenced = fenced ~= (line:find("^%s*```") ~= nil)
+    tidied[#tidied + 1] = is_code and line:sub(5) or fenced and line or line:gsub("^(%s*)%* ", "%1- ")
+  end
+  tidied[#tidied + 1] = indented and "```" or nil
+  return tidied
+end
+
 ---@param path string
 ---@return ergodic.Comment[]
 function comments.read(path)
@@ -27,7 +44,8 @@ function comments.read(path)
     elseif text[1] or tags[1] then
       local name, parameters = line:match("function%s+([%w_.:]+)%s*%(([^)]*)")
       name = name or line:match("^(mc%.[%w_]+) =")
-      found[#found + 1] = name and { name = name, parameters = parameters, line = number, text = text, tags = tags }
+      found[#found + 1] = name
+        and { name = name, parameters = parameters, line = number, text = tidy(text), tags = tags }
       text, tags = {}, {}
     end
   end

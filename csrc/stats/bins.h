@@ -30,6 +30,14 @@ static inline unsigned erg_bin_of(const erg_bins *bins, double value) {
   return isnan(value) ? ERG_ABSENT : 2 * below + (bins->cuts[below] == value);
 }
 
+/* Keeps 36 bits of `magnitude`, and so drops rounding error: a correct kernel need not round as the
+ * prior does. Unlike a tolerance, this is just another statistic, and so is always valid. */
+static inline double erg_coarsen(double value, double magnitude) {
+  int exponent = 0;
+  frexp(magnitude, &exponent);
+  return ldexp(rint(ldexp(value, 36 - exponent)), exponent - 36);
+}
+
 /* 1 for a rise, -1 for a fall, and 0 for a change so small that it may be rounding, as when a
  * rejected step returns exp(log(x)). Swapping the two values changes the sign and nothing else. */
 static inline int erg_direction(const erg_bins *bins, double from, double to) {

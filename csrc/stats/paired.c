@@ -97,7 +97,8 @@ ERG_CLONED static void score_replicate(erg_watch *restrict watch, const uint8_t 
   }
 }
 
-static bool has_changed(const erg_features *features, const erg_replicate *replicate, size_t feature) {
+static bool has_changed(const erg_features *features, const erg_replicate *replicate,
+                        size_t feature) {
   double start = replicate->values[feature];
   for (size_t row = 1; row <= replicate->visited; row++) {
     double value = replicate->values[row * features->count + feature];

@@ -5,11 +5,11 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-size_t erg_rank_of_first(const double *values, size_t count, size_t stride, erg_stream *stream) {
+size_t erg_rank_of_first(const double *values, size_t count, erg_stream *stream) {
   double own = values[0];
   size_t below = 0, tied = 0;
   for (size_t i = 1; i < count; i++) {
-    double other = values[i * stride];
+    double other = values[i];
     below += other < own || (isnan(own) && !isnan(other));
     tied += other == own || (isnan(own) && isnan(other));
   }

@@ -6,9 +6,9 @@
 
 #include "base/stream.h"
 
-/* The rank, from 0, of the first of `count` values that lie `stride` apart. Values are compared
+/* The rank, from 0, of the first of `count` values. Values are compared
  * exactly, NaN is largest, and ties are broken at random. */
-size_t erg_rank_of_first(const double *values, size_t count, size_t stride, erg_stream *stream);
+size_t erg_rank_of_first(const double *values, size_t count, erg_stream *stream);
 
 /* A chi-square p-value for equally likely cells that is exactly uniform at any sample size. */
 double erg_uniform_ranks_p_value(const unsigned *counts, size_t cells, erg_stream *stream);

@@ -132,9 +132,10 @@ static int strongest_flow(lua_State *L) {
   for (size_t lane = 1; lane < reversal->bets.lanes; lane++)
     if (fabs(reversal->bets.z[lane]) > fabs(reversal->bets.z[best]))
       best = lane;
+  erg_pair pair = reversal->pairs[best / ERG_FLOWS];
   lua_newtable(L);
-  set_number(L, "mover", (double)reversal->pairs[best / ERG_FLOWS].first + 1);
-  set_number(L, "partner", (double)reversal->pairs[best / ERG_FLOWS].second + 1);
+  set_number(L, "mover", (double)pair.first + 1);
+  set_number(L, "partner", (double)pair.second + 1);
   set_number(L, "z", reversal->bets.z[best]);
   lua_pushstring(L, kinds[best % ERG_FLOWS]);
   lua_setfield(L, -2, "kind");

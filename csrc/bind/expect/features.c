@@ -126,17 +126,25 @@ static void ks_p_values(lua_State *L, const erg_block *block, size_t count, doub
   }
 }
 
-/* Ranks each replicate's start among its visited states. Ties draw from the current stream. */
+/* Ranks each replicate's start among its visited states. Ties draw from the current stream. A
+ * rejected step that returns exp(log(x)) must still tie with x. */
 static void rank_p_values(lua_State *L, const erg_block *block, size_t count, double *results,
                           erg_arena *arena) {
+  const erg_features *features = lua_touserdata(L, 1);
   erg_stream *stream = &erg_context_of(L)->stream;
   size_t places = block->visited + 1;
   unsigned *counts = ERG_NEW(arena, unsigned, places);
+  double *chain = ERG_NEW(arena, double, places);
   for (size_t feature = 0; feature < count; feature++) {
+    double coarse_below = 1e8 * features->bins[feature].spread;
     memset(counts, 0, places * sizeof *counts);
-    for (size_t i = 0; i < block->replicates; i++)
-      counts[erg_rank_of_first(block->values + i * block->stride + feature, places, count,
-                               stream)]++;
+    for (size_t i = 0; i < block->replicates; i++) {
+      for (size_t row = 0; row < places; row++) {
+        double value = block->values[i * block->stride + row * count + feature];
+        chain[row] = fabs(value) < coarse_below ? erg_coarsen(value, value) : value;
+      }
+      counts[erg_rank_of_first(chain, places, stream)]++;
+    }
     results[feature] = erg_uniform_ranks_p_value(counts, places, stream);
     erg_poll(L);
   }

@@ -5,6 +5,7 @@
 #include "bind/context.h"
 #include "bind/expect/copy.h"
 #include "bind/expect/parts.h"
+#include "stats/bins.h"
 
 #define READER "ergodic.reader"
 
@@ -37,14 +38,7 @@ static void record(reading *self, const node *at, int kind, double value) {
   *cell = isnan(*cell) ? at->weight * value : *cell + at->weight * value;
 }
 
-/* A summary that is constant but for rounding, such as a simplex's mean, must come out constant:
- * a correct kernel need not round as the prior does. */
-static double coarsen(double value, double magnitude) {
-  int exponent = 0;
-  frexp(magnitude, &exponent);
-  return ldexp(rint(ldexp(value, 36 - exponent)), exponent - 36);
-}
-
+/* Summaries are coarsened, so that one such as a simplex's mean comes out constant. */
 static void summarise_array(reading *self, const node *at) {
   lua_State *L = self->L;
   double count = 0, origin = 0, sum = 0, squares = 0, lagged = 0, previous = 0;
@@ -65,10 +59,10 @@ static void summarise_array(reading *self, const node *at) {
   double magnitude = fabs(mean) + spread;
   if (!isfinite(magnitude))
     return;
-  spread = coarsen(spread, magnitude);
-  record(self, at, MEAN, coarsen(mean, magnitude));
+  spread = erg_coarsen(spread, magnitude);
+  record(self, at, MEAN, erg_coarsen(mean, magnitude));
   record(self, at, SPREAD, spread);
-  record(self, at, NEIGHBOURS, spread > 0 ? coarsen(1 - lagged / squares / 2, 1) : 0);
+  record(self, at, NEIGHBOURS, spread > 0 ? erg_coarsen(1 - lagged / squares / 2, 1) : 0);
 }
 
 /* The depth is that of the shape, which its maker limits. */

@@ -84,7 +84,8 @@ function picture.new(statistic, histogram)
   local bars = make_bars(histogram)
   local format = number_format(bars)
   for i, bar in ipairs(bars) do
-    result.labels[i], result.expected[i], result.observed[i] = label(bar, format, i == #bars), bar.expected, bar.observed
+    result.labels[i] = label(bar, format, i == #bars)
+    result.expected[i], result.observed[i] = bar.expected, bar.observed
   end
   local total, absent = mc.sum(histogram.expected), #histogram.expected
   if histogram.expected[absent] + histogram.observed[absent] > 0 then
@@ -127,7 +128,8 @@ function picture.shift_and_width(histogram)
   local weights, sum_x, sum_y, sum_xx, sum_xy = 0, 0, 0, 0, 0
   for bin = 1, bins do
     expected, observed = expected + histogram.expected[bin], observed + histogram.observed[bin]
-    if histogram.expected[bin] + histogram.observed[bin] > 0 and expected + observed < expected_total + observed_total - 0.01 then
+    local more_to_come = expected + observed < expected_total + observed_total - 0.01
+    if histogram.expected[bin] + histogram.observed[bin] > 0 and more_to_come then
       local x = mc.normal.quantile((expected + 0.5) / (expected_total + 1), 0, 1)
       local y = mc.normal.quantile((observed + 0.5) / (observed_total + 1), 0, 1)
       local weight = math.exp(-0.7 * math.max(x * x, y * y))

@@ -73,7 +73,8 @@ function schedule.for_invariance(session)
     steps = math.max(2 * thinning.choose(session, MOST_LAG), affordable, LEAST_STEPS)
     calls = math.max(calls, affordable // STEPS_PER_CALL)
   end
-  return steps, make_shares(opts, split(steps, math.min(steps, calls)), steps > 1 and not opts.joint and { steps } or nil)
+  local long_gaps = steps > 1 and not opts.joint and { steps } or nil
+  return steps, make_shares(opts, split(steps, math.min(steps, calls)), long_gaps)
 end
 
 ---Thinning hides a lack of reversibility, so unless it is given most paths have none.

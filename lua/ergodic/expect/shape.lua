@@ -162,7 +162,9 @@ local function flatten(root, opts)
     for _, kind in ipairs(kinds_of(node, opts)) do
       local label = (SUMMARY_LABELS[kind] or "%s"):format(name == "" and opts.bare or name)
       local text = kind == "value" and type(node.leaf) == "string"
-      readings[#readings + 1] = { node = flat, kind = kind, name = label, text = text, pattern = pattern .. " " .. kind }
+      readings[#readings + 1] = {
+        node = flat, kind = kind, name = label, text = text, pattern = pattern .. " " .. kind,
+      }
     end
     flat.descendants = #nodes - place
     if #readings == readings_before and node ~= root then

@@ -9,15 +9,7 @@ local results = {}
 
 local METRIC_NAMES = { [0] = "diagonal", "low-rank", "dense" }
 local CHANGING_STATE = "; to sample states whose shape changes, give the model a `derived` that returns what to keep"
-
 local MOST_DEPTH = 20
-
----Stands in for the layout of a fit that does not hold whole states.
-local NO_LAYOUT = {
-  unflatten = function()
-    errors.raise("this fit holds numbers taken from its states, but not the states themselves")
-  end,
-}
 
 ---@param value any
 ---@param path? string
@@ -135,7 +127,7 @@ function results.fields(run)
   local setup, problem, keeping = run.setup, run.setup.problem, run.keeping
   local fields = results.progress(run)
   fields.names, fields.sampler = value_names(keeping), walkers.sampler_columns(setup)
-  fields.layout = keeping.extract and NO_LAYOUT or keeping.layout
+  fields.layout = not keeping.extract and keeping.layout or nil
   fields.parameters = keeping.extract and 0 or keeping.layout.size
   fields.model, fields.data, fields.seed = problem.model, problem.data, problem.seed
   fields.warmup, fields.thin = setup.warmup, keeping.thin

@@ -3,7 +3,6 @@ local core = require "ergodic.core"
 local mc = require "ergodic"
 
 local huge, nan = math.huge, 0 / 0
-local ROUNDS = tonumber(os.getenv("ERGODIC_ROUNDS")) or 1
 
 local numbers = {
   0, 1, -1, 2, 0.5, 7, 100, 1e3, 1e9, 1e15, 2 ^ 53, 1e18, 1e30, 1e155, 1e300, 1e308, 1.7976931348623157e308, -1e308,
@@ -51,7 +50,7 @@ describe("with extreme parameters", function()
       math.randomseed(3)
       mc.seed(3)
       local family, faults, valid = mc[name], {}, 0
-      for _ = 1, 1500 * ROUNDS do
+      for _ = 1, 8000 do
         local parameters = {}
         for i = 1, arities[name] do
           parameters[i] = extreme()
@@ -112,7 +111,7 @@ describe("with malformed arguments", function()
     math.randomseed(4)
     local returned = 0
     for _, f in ipairs(every_function()) do
-      for _ = 1, 400 * ROUNDS do
+      for _ = 1, 400 do
         local arguments = { odd_value(0), odd_value(0), odd_value(0), odd_value(0), odd_value(0) }
         local ok, message = pcall(f, table.unpack(arguments, 1, math.random(0, 5)))
         returned = returned + (ok and 1 or 0)

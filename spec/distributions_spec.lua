@@ -47,7 +47,8 @@ describe("a family", function()
     end
     local values = mc.integer.draw(-2, 32, 1500)
     values[1], values[2], values[3] = 14.5, huge, 15 - 2 ^ -49
-    for name, inputs in pairs { pdf = values, cdf = values, sf = values, quantile = probabilities, isf = probabilities } do
+    local calls = { pdf = values, cdf = values, sf = values, quantile = probabilities, isf = probabilities }
+    for name, inputs in pairs(calls) do
       local expected = {}
       for i, input in ipairs(inputs) do
         expected[i] = mc.binomial[name](input, 30, 0.5)

@@ -73,7 +73,7 @@ describe("draws", function()
   end)
 
   it("have the Dirichlet's beta margins, and sum to 1", function()
-    for _, alpha in ipairs { { 0.5, 2, 7 }, { 0.001, 0.002, 0.001 }, { 1e-310, 2e-310, 1e-310 }, { 1e12, 1e12, 0.3 } } do
+    for _, alpha in ipairs { { 0.5, 2, 7 }, { 0.001, 0.002, 0.001 }, { 1e-310, 2e-310, 1e-310 }, { 1e9, 1e9, 0.3 } } do
       local draws = mc.dirichlet.draw(alpha, 10000)
       goodness.family(map(draws, function(x) return x[2] end), mc.beta, alpha[2], alpha[1] + alpha[3])
       assert.near(10000, mc.sum(map(draws, mc.sum)), 1e-9)

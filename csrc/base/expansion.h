@@ -33,16 +33,18 @@ static inline double erg_lgamma_step(double x, double a) {
   return 0.5 * a * (erg_digamma(x + a * node) + erg_digamma(x + a * (1 - node)));
 }
 
-/* 1 - exp(log_lead) (1 + a (c_1 / (a + 1) + c_2 / (a + 2) + ...)), c_n = c_(n-1) (u - v / n): the
- * upper tail at a tiny shape. */
-static inline double erg_tiny_shape_tail(double a, double log_lead, double u, double v) {
+/* Either tail at a tiny shape. The lower one is exp(log_lead) (1 + a (c_1 / (a + 1) + c_2 / (a + 2)
+ * + ...)), where c_n = c_(n-1) (u - v / n). */
+static inline double erg_tiny_shape_tail(double a, double log_lead, double u, double v,
+                                         bool upper) {
   double term = 1;
   double sum = 0;
   for (int n = 1; fabs(term) > ERG_CONVERGED * fabs(sum); n++) {
     term *= u - v / n;
     sum += term / (a + n);
   }
-  return -expm1(log_lead + log1p(a * sum));
+  double log_lower = fmin(log_lead + log1p(a * sum), 0);
+  return upper ? -expm1(log_lower) : exp(log_lower);
 }
 
 /* A continued fraction b_0 + a_1 / (b_1 + a_2 / (b_2 + ...)), summed by Steed's method. */

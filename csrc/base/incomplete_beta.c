@@ -87,9 +87,7 @@ static double tail_from_below(double a, double b, erg_split at, double front, bo
   if (a < ERG_TINY_SHAPE) {
     double log_lead = a * at.log_x + erg_lgamma_step(b + 1, a) - erg_lgamma_step(1, a);
     double log_share = -erg_log1p(a / b);
-    double above = erg_tiny_shape_tail(a, log_lead + log_share, at.x, b * at.x);
-    if (upper || above < 0.5)
-      return upper ? above : 1 - above;
+    return erg_tiny_shape_tail(a, log_lead + log_share, at.x, b * at.x, upper);
   }
   double below = front > 0 ? front * lower_fraction(a, b, at) : 0;
   return upper ? 1 - below : below;

@@ -104,11 +104,8 @@ static double tail_with_front(double a, erg_magnitude at, double front, bool upp
     double above = front > 0 ? front * upper_fraction(a, at.x) : 0;
     return upper ? above : 1 - above;
   }
-  if (a < ERG_TINY_SHAPE) {
-    double above = erg_tiny_shape_tail(a, a * at.log_x - erg_lgamma_step(1, a), 0, at.x);
-    if (upper || above < 0.5)
-      return upper ? above : 1 - above;
-  }
+  if (a < ERG_TINY_SHAPE)
+    return erg_tiny_shape_tail(a, a * at.log_x - erg_lgamma_step(1, a), 0, at.x, upper);
   double below = front > 0 ? front * lower_series(a, at.x) : 0;
   return upper ? 1 - below : below;
 }

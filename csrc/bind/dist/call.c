@@ -143,8 +143,10 @@ void erg_read_range(lua_State *L, int index, const char *name, size_t skip, size
     if (lua_rawgeti(L, index, key) != LUA_TNUMBER)
       erg_misuse(L, "%s[%I] must be a number, got %s", name, key, luaL_typename(L, -1));
     values[i] = lua_tonumber(L, -1);
-    if (i % BATCH == BATCH - 1)
+    if (i % BATCH == BATCH - 1) {
       lua_settop(L, top);
+      erg_poll_sometimes(L, i / BATCH, BATCH);
+    }
   }
   lua_settop(L, top);
 }

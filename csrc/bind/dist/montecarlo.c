@@ -43,15 +43,13 @@ static int importance_weights(lua_State *L) {
 
 enum { DRAWS = 1, COUNT, INTEGRAND, LOG_WEIGHT };
 
-/* Calls a function on draw i, and leaves its result on the stack. NaN stands for any non-number. */
-static double call_on_draw(lua_State *L, int function, size_t i) {
+/* Calls a function on item i of the array that is the first argument, and leaves its result on the
+ * stack. NaN stands for any result but a number. */
+static double call_on_item(lua_State *L, int function, size_t i) {
   lua_pushvalue(L, function);
-  lua_rawgeti(L, DRAWS, (lua_Integer)i + 1);
+  lua_rawgeti(L, 1, (lua_Integer)i + 1);
   lua_call(L, 1, 1);
-  int type = lua_type(L, -1);
-  if (type == LUA_TNUMBER)
-    return lua_tonumber(L, -1);
-  return type == LUA_TBOOLEAN && function == INTEGRAND ? lua_toboolean(L, -1) : NAN;
+  return lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
 }
 
 /* Returns nil, the function's name, the draw's position and the result on top of the stack. */
@@ -80,7 +78,7 @@ static int average(lua_State *L) {
   erg_weight_quality quality = {0};
   if (weights) {
     for (size_t i = 0; i < count; i++) {
-      weights[i] = call_on_draw(L, LOG_WEIGHT, i);
+      weights[i] = call_on_item(L, LOG_WEIGHT, i);
       if (!is_log_weight(weights[i]))
         return refuse_result(L, "logweight", i);
       lua_pop(L, 1);
@@ -93,7 +91,9 @@ static int average(lua_State *L) {
   for (size_t i = 0; i < count; i++) {
     if (weights && weights[i] == 0)
       continue;
-    values[i] = call_on_draw(L, INTEGRAND, i);
+    values[i] = call_on_item(L, INTEGRAND, i);
+    if (isnan(values[i]) && lua_isboolean(L, -1))
+      values[i] = lua_toboolean(L, -1);
     if (!isfinite(values[i]))
       return refuse_result(L, "g", i);
     lua_pop(L, 1);
@@ -107,6 +107,50 @@ static int average(lua_State *L) {
     set_number(L, "ess", quality.ess);
     set_number(L, "pareto_k", quality.pareto_k);
   }
+  return 1;
+}
+
+/* A density may touch its bound, and rounding may then put it a little above. */
+static bool lies_under(double density, double top, bool logs) {
+  const double rounding = 1e-12;
+  if (!(top < INFINITY && (logs || density >= 0)))
+    return false;
+  return density <= top || density <= top + rounding * (fabs(top) + logs);
+}
+
+/* sift(points, draws, n, density, bound, logs) appends accepted points to `draws`, up to n in all,
+ * and returns how many there are; or nil, a point, and the density and the bound there. The bound
+ * is a number or a function. */
+static int sift(lua_State *L) {
+  enum { POINTS = 1, ACCEPTED, WANTED, DENSITY, BOUND, LOGS };
+  luaL_checktype(L, POINTS, LUA_TTABLE);
+  luaL_checktype(L, ACCEPTED, LUA_TTABLE);
+  lua_settop(L, LOGS);
+  erg_stream *stream = &erg_context_of(L)->stream;
+  size_t wanted = check_count(L, WANTED, 0);
+  size_t proposed = lua_rawlen(L, POINTS);
+  size_t count = lua_rawlen(L, ACCEPTED);
+  bool logs = lua_toboolean(L, LOGS);
+  bool flat = !lua_isfunction(L, BOUND);
+  double max = lua_tonumber(L, BOUND);
+  for (size_t i = 0; i < proposed && count < wanted; i++) {
+    double density = call_on_item(L, DENSITY, i);
+    double top = flat ? max : call_on_item(L, BOUND, i);
+    if (!lies_under(density, top, logs)) {
+      lua_pushnil(L);
+      lua_rawgeti(L, POINTS, (lua_Integer)i + 1);
+      lua_pushvalue(L, LOGS + 1);
+      lua_pushvalue(L, flat ? BOUND : LOGS + 2);
+      return 4;
+    }
+    if (logs ? density - top > -erg_stream_exponential(stream)
+             : density > top * erg_stream_uniform(stream)) {
+      lua_rawgeti(L, POINTS, (lua_Integer)i + 1);
+      lua_rawseti(L, ACCEPTED, (lua_Integer)++count);
+    }
+    lua_settop(L, LOGS);
+  }
+  lua_pushinteger(L, (lua_Integer)count);
   return 1;
 }
 
@@ -161,6 +205,7 @@ void erg_open_monte_carlo(lua_State *L) {
   static const luaL_Reg methods[] = {{"draw", draw_from_table}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"importance_weights", importance_weights},
                                        {"average", average},
+                                       {"sift", sift},
                                        {"tabulate", tabulate},
                                        {NULL, NULL}};
   erg_define_class(L, INVERSE_TABLE, methods, NULL);

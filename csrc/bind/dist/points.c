@@ -45,8 +45,10 @@ void erg_read_square(lua_State *L, int index, const char *name, size_t dim, doub
   size_t rows = erg_array_length(L, index, name);
   if (rows != dim)
     erg_misuse(L, "%s must have %I rows, got %I", name, (lua_Integer)dim, (lua_Integer)rows);
-  for (size_t i = 0; i < dim; i++)
+  for (size_t i = 0; i < dim; i++) {
     erg_read_row(L, index, name, i + 1, dim, matrix + i * dim);
+    erg_poll_sometimes(L, i, dim);
+  }
 }
 
 /* Whether the table at `index` is an array of values, rather than one value. */

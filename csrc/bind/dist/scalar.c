@@ -32,6 +32,8 @@ static void inspect(lua_State *L, const erg_call *call, arguments *given) {
   given->names[0] = is_inverse(call->operation) ? "the probability" : "x";
   given->law_varies = false;
   given->length = -1;
+  given->is_array[0] = false;
+  given->values[0][0] = 0;
   for (int i = 0; i < given->count; i++) {
     if (i >= given->first_parameter)
       given->names[i] = family->parameters[i - given->first_parameter].name;

@@ -5,8 +5,7 @@ local errors = require "ergodic.errors"
 local options = require "ergodic.options"
 local rules = require "ergodic.montecarlo.rules"
 
-local uniform, exponential = core.distributions.uniform.draw, core.distributions.exponential.draw
-local huge, type = math.huge, type
+local uniform, huge = core.distributions.uniform.draw, math.huge
 
 local CALL = "mc.rejection"
 local OPTIONS = {
@@ -17,9 +16,6 @@ local OPTIONS = {
 
 local BATCH = 2048
 local MOST_REJECTIONS = 10000000
-
--- A density may touch its envelope, and rounding may then put it this far above.
-local ROUNDING = 1e-12
 
 ---Proposes uniformly on an interval, or on a box if the ends are arrays.
 ---@param lo any
@@ -61,12 +57,12 @@ local function check_combination(opts)
   end
 end
 
----Raises unless `density` is above `top` only by rounding.
+---Says what is wrong with the density or its bound at x.
 ---@param opts table
 ---@param x any
 ---@param density any
 ---@param top any
-local function check_heights(opts, x, density, top)
+local function refuse_heights(opts, x, density, top)
   local name = opts.pdf and "pdf" or "logpdf"
   local top_name = opts.max and "max" or opts.envelope and "envelope" or "logenvelope"
   local least, wants = opts.pdf and 0 or -huge, opts.pdf and "a number, at least 0" or "a number"
@@ -74,38 +70,9 @@ local function check_heights(opts, x, density, top)
     errors.raise("%s: %s must return %s, got %s %s", CALL, name, wants, errors.describe(density), rules.place(x))
   elseif not (type(top) == "number" and top < huge) then
     errors.raise("%s: %s must return a finite number, got %s %s", CALL, top_name, errors.describe(top), rules.place(x))
-  elseif top == -huge or density - top > ROUNDING * (math.abs(top) + (opts.pdf and 0 or 1)) then
-    errors.raise("%s: %s is %s %s, above %s, which is %s; the draws would be wrong",
-      CALL, name, density, rules.place(x), top_name, top)
   end
-end
-
----Appends accepted points to `draws` until it has n, and returns how many it has.
----@param opts table
----@param points any[]
----@param draws any[]
----@param n integer
----@return integer
-local function sift(opts, points, draws, n)
-  local target, envelope, max, logs = opts.pdf or opts.logpdf, opts.envelope or opts.logenvelope, opts.max, opts.logpdf
-  local least, count = logs and -huge or 0, #draws
-  local levels = logs and exponential(1, #points) or uniform(0, 1, #points)
-  for i = 1, #points do
-    local x = points[i]
-    local density, top = target(x), max or envelope(x)
-    local numbers = type(density) == "number" and (max or type(top) == "number")
-    if not (numbers and density >= least and density <= top and top < huge) then
-      check_heights(opts, x, density, top)
-    end
-    if density > (logs and top - levels[i] or top * levels[i]) then
-      count = count + 1
-      draws[count] = x
-      if count == n then
-        break
-      end
-    end
-  end
-  return count
+  errors.raise("%s: %s is %s %s, above %s, which is %s; the draws would be wrong",
+    CALL, name, density, rules.place(x), top_name, top)
 end
 
 ---@param given any
@@ -114,13 +81,18 @@ return function(given)
   local opts = options.check(CALL, given, OPTIONS)
   check_combination(opts)
   local proposal = opts.proposal or uniform_proposal(opts.lo, opts.hi)
+  local target, bound = opts.pdf or opts.logpdf, opts.max or opts.envelope or opts.logenvelope
   return function(n)
     n = rules.count(CALL, n)
     local draws, count, in_vain = {}, 0, 0
     while count < n do
-      local size, before = math.min(BATCH, math.max(n - count + 1, in_vain)), count
-      count = sift(opts, rules.draws(CALL, "proposal", proposal, size), draws, n)
-      in_vain = count > before and 0 or in_vain + size
+      local size = math.min(BATCH, math.max(n - count + 1, in_vain))
+      local points = rules.draws(CALL, "proposal", proposal, size)
+      local reached, x, density, top = core.sift(points, draws, n, target, bound, opts.logpdf ~= nil)
+      if not reached then
+        refuse_heights(opts, x, density, top)
+      end
+      count, in_vain = reached, reached > count and 0 or in_vain + size
       if in_vain > MOST_REJECTIONS then
         errors.raise("%s: none of %d proposals in a row was accepted; the density is 0 where they fall, "
           .. "or far below its bound", CALL, MOST_REJECTIONS)

@@ -104,6 +104,22 @@ describe("a family", function()
     refuses("the probability must be from 0 to 1, got 1.5", mc.normal.quantile, 1.5, 0, 1)
   end)
 
+  it("rejects a sampler's proposal that has an invalid parameter", function()
+    for _, logpdf in ipairs {
+      function(s) return mc.normal.logpdf(1, 0, s) end,
+      function(s) return mc.normal.logpdf({ 1, 2 }, 0, { 1, s }) end,
+      function(s) return mc.categorical.logpdf(1, { 1, s }) end,
+      function(s) return mc.dirichlet.logpdf({ 0.5, 0.5 }, { 1, s }) end,
+      function(s) return mc.mvnormal({ 0 }, { { s } }):logpdf { 1 } end,
+      function(s) return mc.wishart.logpdf({ { 1 } }, s, { { 1 } }) end,
+    } do
+      local fit = mc.sample(function(s) return logpdf(s) - s * s end,
+        { init = 1, kernel = mc.metropolis { scale = 3 }, chains = 1, warmup = 0, draws = 200, seed = 1 })
+      assert.is_true(math.min(table.unpack(fit:draws("theta"))) > 0)
+      assert.is_true(fit.acceptance > 0)
+    end
+  end)
+
   it("refuses arguments of the wrong shape", function()
     refuses("sd must be a number or an array of numbers, got nil", mc.normal.draw, 0)
     refuses("mean must be a number or an array of numbers, got string", mc.normal.draw, "0", 1)

@@ -17,7 +17,8 @@ static categories read_categories(lua_State *L, int index, erg_operation operati
   double total = 0;
   for (size_t step = 0; step < count; step++) {
     size_t i = upper ? count - 1 - step : step;
-    law.tail[i] = fmin(upper ? total : total + mass[i], 1);
+    double tail = upper ? total : total + mass[i];
+    law.tail[i] = tail < 1 ? tail : 1;
     total += mass[i];
   }
   /* Rounding must not leave any probability after the last possible value. */

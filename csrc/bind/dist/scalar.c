@@ -56,7 +56,7 @@ static void inspect(lua_State *L, const erg_call *call, arguments *given) {
 }
 
 /* Sets the law's parameters for item `item` of the arrays, and reports any fault in them. */
-static bool set_law(lua_State *L, const arguments *given, size_t item, erg_law *law) {
+static inline bool set_law(lua_State *L, const arguments *given, size_t item, erg_law *law) {
   const erg_family *family = law->family;
   for (int i = 0; i < family->count; i++) {
     int argument = given->first_parameter + i;
@@ -110,6 +110,7 @@ static void start_sweep(lua_State *L, sweep *job, size_t length) {
   job->law = (erg_law){.family = call->subject};
   job->valid = job->given->law_varies || set_law(L, job->given, 0, &job->law);
   job->tabulated = false;
+  job->table.size = 0;
   if (!job->valid || job->given->law_varies)
     return;
   if (call->operation == ERG_DRAW)

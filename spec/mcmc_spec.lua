@@ -121,6 +121,11 @@ describe("the default statistics", function()
     end)).statistic)
   end)
 
+  it("notice a state of another shape", function()
+    local result = check(redrawing(function() return normal(0, 1) end, function(x) return { x } end))
+    assert.matches("theta is absent from 100%% of states", result.headline)
+  end)
+
   it("follow strings", function()
     local function draw() return ({ "red", "green", "blue" })[math.random(3)] end
     assert.equal("pass", check(redrawing(draw)).verdict)

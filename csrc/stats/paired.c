@@ -160,8 +160,12 @@ static double review_score(erg_moments *sums, size_t score) {
   double offsets = sums->offset_squared[score];
   double share = offsets > 0 ? clamp(-sums->product[score] / offsets, 0, 1) : 0;
   sums->reference_share[score] = share;
+  double sum = sums->change[score] + share * sums->offset[score];
   double squares = outcome_squares(sums, score);
-  return squares > 1e-12 ? (sums->change[score] + share * sums->offset[score]) / sqrt(squares) : 0;
+  /* A rare event that has not yet followed a step still has a count's variance. */
+  if (score == ERG_SCORE_UNSEEN)
+    squares = fmax(squares, -sum);
+  return squares > 1e-12 ? sum / sqrt(squares) : 0;
 }
 
 void erg_paired_review(erg_paired *self) {

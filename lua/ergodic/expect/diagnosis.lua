@@ -32,6 +32,10 @@ local CAUSES = {
     "a correlated proposal that is reflected or clipped at a boundary",
     "one random number used for two components, or a cross term with the wrong sign",
   },
+  absent = {
+    "a step that returns a state of another shape than genprior's",
+    "a wrong acceptance ratio for moves that add or remove components",
+  },
   constant = { "a counter, cache or tuning value in the state; give a `test` that leaves it out" },
 }
 local PICTURE_HEADINGS = {
@@ -113,15 +117,20 @@ end
 local function describe(suspect)
   local z = suspect.standing.z
   local tails = math.max(math.abs(z.upper_tail), math.abs(z.lower_tail))
-  if suspect.standing.constant then
+  local histogram = suspect.book:histogram(suspect.index)
+  local absent, rightly_absent = picture.absent_shares(histogram)
+  if math.abs(z.unseen) >= 0.75 * suspect.z and math.abs(absent - rightly_absent) > 0.01 then
+    return "absent", ("is absent from %.3g%% of states, and should be from %.3g%%"):format(100 * absent,
+      100 * rightly_absent)
+  elseif suspect.standing.constant then
     return "constant", "never varies under the prior, but the steps change it"
   elseif suspect.feature.text then
     return "shape", "takes its values in the wrong proportions"
   elseif math.max(math.abs(z.shift), math.abs(z.spread), tails) < 0.75 * suspect.z then
     local unseen = z.unseen == suspect.z
-    return "shape", unseen and "is too often absent, or at values that the prior hardly gives" or "has the wrong shape"
+    return "shape", unseen and "takes values that the prior hardly ever gives" or "has the wrong shape"
   end
-  local shift, width = picture.shift_and_width(suspect.book:histogram(suspect.index))
+  local shift, width = picture.shift_and_width(histogram)
   -- The information that each carries about a normal distribution.
   local of_shift, of_width = shift ^ 2, 2 * math.log(width) ^ 2
   if of_shift >= of_width then

@@ -1,4 +1,4 @@
--- A statistic's distribution after the steps beside the right one: as data, in numbers and as text.
+-- A statistic's distribution after the steps beside the right one.
 
 local mc = require "ergodic"
 
@@ -76,6 +76,14 @@ local function label(bar, format, last)
   return "up to " .. format:format(bar.high)
 end
 
+---@param histogram ergodic.Histogram
+---@return number observed the share of states that lack the statistic
+---@return number expected
+function picture.absent_shares(histogram)
+  local total, absent = mc.sum(histogram.expected), #histogram.expected
+  return histogram.observed[absent] / total, histogram.expected[absent] / total
+end
+
 ---@param statistic string
 ---@param histogram ergodic.Histogram
 ---@return ergodic.Picture
@@ -87,11 +95,11 @@ function picture.new(statistic, histogram)
     result.labels[i] = label(bar, format, i == #bars)
     result.expected[i], result.observed[i] = bar.expected, bar.observed
   end
-  local total, absent = mc.sum(histogram.expected), #histogram.expected
-  if histogram.expected[absent] + histogram.observed[absent] > 0 then
+  local observed, expected = picture.absent_shares(histogram)
+  if observed + expected > 0 then
     table.insert(result.labels, "absent")
-    table.insert(result.expected, histogram.expected[absent] / total)
-    table.insert(result.observed, histogram.observed[absent] / total)
+    table.insert(result.expected, expected)
+    table.insert(result.observed, observed)
   end
   return result
 end

@@ -69,12 +69,12 @@ function worth.assess(session, finding)
     headline = ("nothing wrong in %d statistic%s"):format(session.stats.plain, session.stats.plain > 1 and "s" or ""),
     moved = session.moved / session.replicates,
     distance = found.slowest.travel,
-    detectable = math.max(finding.sensitivity * found.noise, finding.least_shift),
   }
+  fields.detectable = math.max(finding.sensitivity * found.noise, finding.least_shift) / fields.moved
   fields.details = {
     ("The chain moved in %.3g%% of replicates, at thinning %d. %s moved least: %.2g prior sd on average.")
       :format(100 * fields.moved, finding.thinning, found.slowest.name, fields.distance),
-    ("Steps that shifted a statistic by about %.2g prior sd would have been caught."):format(fields.detectable),
+    ("A shift of about %.2g prior sd in a statistic of those replicates would have been caught."):format(fields.detectable),
   }
   local function remark(applies, text)
     fields.details[#fields.details + 1] = applies and text or nil

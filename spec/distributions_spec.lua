@@ -99,6 +99,9 @@ describe("a family", function()
     refuses("mc.normal.draw: sd must be positive and finite, got -1", mc.normal.draw, 0, -1)
     refuses("mc.gamma.logpdf: rate[2] must be positive and finite, got NaN", mc.gamma.logpdf, 1, 1, { 1, nan })
     refuses("sd must be positive", mc.normal.draw, 0, 0, 0)
+    for _, sd in ipairs { 0, -1, huge, nan } do
+      refuses("mc.normal.logpdf: sd must be positive", mc.normal.logpdf, 0, 0, sd)
+    end
     refuses("size must be a whole number", mc.binomial.draw, 2.5, 0.5)
     refuses("lo must be below hi", mc.uniform.cdf, 0, 1, 1)
     refuses("the probability must be from 0 to 1, got 1.5", mc.normal.quantile, 1.5, 0, 1)

@@ -14,6 +14,15 @@ extern const erg_family erg_normal, erg_lognormal, erg_cauchy, erg_logistic, erg
     erg_bernoulli, erg_bernoulli_logit, erg_binomial, erg_binomial_logit, erg_negative_binomial,
     erg_geometric;
 
+static inline double erg_normal_constant(double sd) {
+  return -log(sd) - ERG_LOG_SQRT_2PI;
+}
+
+static inline double erg_normal_logpdf(double x, double mean, double sd, double constant) {
+  double z = (x - mean) / sd;
+  return constant - 0.5 * z * z;
+}
+
 /* Gamma draws of a shape below this may underflow, so they are made as logs. */
 #define ERG_UNDERFLOWING_SHAPE 0.1
 

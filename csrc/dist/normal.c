@@ -8,12 +8,11 @@ static double normal_draw(erg_stream *stream, const double *p) {
 }
 
 static double normal_constant(const double *p) {
-  return -log(p[1]) - ERG_LOG_SQRT_2PI;
+  return erg_normal_constant(p[1]);
 }
 
 static double normal_logpdf(const erg_law *law, double x) {
-  double z = (x - law->p[0]) / law->p[1];
-  return law->constant - 0.5 * z * z;
+  return erg_normal_logpdf(x, law->p[0], law->p[1], law->constant);
 }
 
 static double normal_tail(const erg_law *law, double x, bool upper) {

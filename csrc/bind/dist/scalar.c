@@ -2,6 +2,7 @@
 #include "base/linalg.h"
 #include "bind/dist/call.h"
 #include "dist/count_table.h"
+#include "dist/families.h"
 
 enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1 };
 
@@ -245,7 +246,25 @@ static int evaluate(lua_State *L) {
   return 1;
 }
 
+/* The commonest call of all goes round the family's row. A finite result proves the arguments
+ * valid. */
+static int normal_logpdf(lua_State *L) {
+  if (lua_gettop(L) != 3 || lua_type(L, 1) != LUA_TNUMBER || lua_type(L, 2) != LUA_TNUMBER ||
+      lua_type(L, 3) != LUA_TNUMBER)
+    return evaluate(L);
+  double sd = lua_tonumber(L, 3);
+  double constant = erg_normal_constant(sd);
+  double logpdf = erg_normal_logpdf(lua_tonumber(L, 1), lua_tonumber(L, 2), sd, constant);
+  if (!isfinite(logpdf))
+    return evaluate(L);
+  lua_pushnumber(L, logpdf);
+  return 1;
+}
+
 void erg_open_scalar_families(lua_State *L) {
   for (const erg_family *const *family = erg_families; *family; family++)
     erg_set_family(L, (*family)->name, *family, draw, evaluate, ERG_ISF);
+  lua_getfield(L, -1, "normal");
+  erg_set_call(L, (erg_call){NULL, "normal", "logpdf", &erg_normal, ERG_LOGPDF}, normal_logpdf);
+  lua_pop(L, 1);
 }

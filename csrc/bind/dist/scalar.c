@@ -1,4 +1,6 @@
 /* mc.FAMILY.OPERATION for the families of one number, whose arguments broadcast. */
+#include <string.h>
+
 #include "base/linalg.h"
 #include "bind/dist/call.h"
 #include "dist/count_table.h"
@@ -33,7 +35,7 @@ static void inspect(lua_State *L, const erg_call *call, arguments *given) {
   given->names[0] = is_inverse(call->operation) ? "the probability" : "x";
   given->law_varies = false;
   given->length = -1;
-  given->is_array[0] = false;
+  memset(given->is_array, 0, sizeof given->is_array);
   given->values[0][0] = 0;
   for (int i = 0; i < given->count; i++) {
     if (i >= given->first_parameter)
@@ -59,10 +61,9 @@ static void inspect(lua_State *L, const erg_call *call, arguments *given) {
 /* Sets the law's parameters for item `item` of the arrays, and reports any fault in them. */
 static inline bool set_law(lua_State *L, const arguments *given, size_t item, erg_law *law) {
   const erg_family *family = law->family;
-  for (int i = 0; i < family->count; i++) {
-    int argument = given->first_parameter + i;
-    law->p[i] = given->values[argument][given->is_array[argument] ? item % ERG_BLOCK : 0];
-  }
+  for (int i = given->first_parameter; i < given->count; i++)
+    law->p[i - given->first_parameter] =
+        given->values[i][given->is_array[i] ? item % ERG_BLOCK : 0];
   int fault = erg_law_fault(law);
   if (fault == ERG_ENDS_CROSSED) {
     erg_invalid(L, "lo must be %s hi, got %f and %f", family->discrete ? "at most" : "below",

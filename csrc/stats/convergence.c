@@ -6,7 +6,7 @@
 #include "stats/moments.h"
 
 /* The last lags of a chain rest on too few products to be used. */
-enum { UNUSED_LAGS = 5, FIRST_LAGS = 8, GENTLE_GROWTH_BELOW = 128, LATER_GROWTH = 32 };
+enum { UNUSED_LAGS = 5, FIRST_LAGS = 8, MOST_DOUBLED_LAGS = 512 };
 
 erg_variances erg_centre_chains(erg_series series) {
   double mean_of_means = 0, squares = 0;
@@ -29,7 +29,8 @@ double erg_rhat(erg_variances variances, size_t length) {
   return sqrt(pooled_variance(variances, length) / variances.within);
 }
 
-/* Most chains forget within a few lags, so lags are summed only as they are asked for. */
+/* Most chains forget within a few lags, so lags are summed only as they are asked for, until it is
+ * cheaper to take them all at once. */
 typedef struct {
   erg_series series;
   double within, pooled;
@@ -39,7 +40,7 @@ typedef struct {
 
 static double autocorrelation(correlogram *lags, size_t lag) {
   if (lag >= lags->known) {
-    size_t end = lags->known * (lags->known < GENTLE_GROWTH_BELOW ? 2 : LATER_GROWTH);
+    size_t end = lags->known < MOST_DOUBLED_LAGS ? 2 * lags->known : lags->series.length;
     end = end < FIRST_LAGS ? FIRST_LAGS : end;
     end = end > lags->series.length ? lags->series.length : end;
     erg_lagged_products(lags->series, lags->known, end, lags->sums, lags->scratch);

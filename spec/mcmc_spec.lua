@@ -174,6 +174,7 @@ describe("a failure", function()
   it("comes within 200 replicates for a gross bug", function()
     for seed = 1, 10 do
       assert.is_true(check(exact(2), { seed = seed }).replicates <= 200)
+      assert.is_true(check(exact(0.5), { seed = seed }).replicates <= 200)
       assert.is_true(check(exact(1, 1), { seed = seed }).replicates <= 200)
     end
   end)

@@ -7,7 +7,7 @@
 
 enum { LEARNT_CELLS = 16, FIRST_LESSON = 40 };
 
-static const double SCORE_WEIGHTS[ERG_SCORES] = {0.40, 0.30, 0.10, 0.10, 0.03, 0.03, 0.02, 0.02};
+static const double SCORE_WEIGHTS[ERG_SCORES] = {0.40, 0.28, 0.10, 0.10, 0.03, 0.05, 0.02, 0.02};
 
 static double clamp(double value, double least, double most) {
   return value < least ? least : value > most ? most : value;
@@ -21,7 +21,7 @@ static void fill_raw_scores(float *scores, const erg_bins *bins, size_t bin) {
   scores[ERG_SCORE_UPPER_TAIL] = deviate > 0 ? (float)square : 0;
   scores[ERG_SCORE_LOWER_TAIL] = deviate < 0 ? (float)square : 0;
   scores[ERG_SCORE_SKEW] = (float)(0.5 + cos(3 * M_PI * bins->rank[bin]) / 2);
-  scores[ERG_SCORE_PEAK] = (float)(0.5 + cos(4 * M_PI * bins->rank[bin]) / 2);
+  scores[ERG_SCORE_CORE] = (float)(0.5 + cos(2 * M_PI * bins->rank[bin]) / 2);
   scores[ERG_SCORE_UNSEEN] = bin == ERG_ABSENT || !bins->seen[bin] ? 1 : 0;
 }
 

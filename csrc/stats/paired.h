@@ -15,7 +15,7 @@ enum {
   ERG_SCORE_UPPER_TAIL,
   ERG_SCORE_LOWER_TAIL,
   ERG_SCORE_SKEW,
-  ERG_SCORE_PEAK,
+  ERG_SCORE_CORE,   /* bets faster than the spread on a gross change of width */
   ERG_SCORE_UNSEEN, /* the value is absent, or in a bin that the pilot left empty */
   ERG_SCORE_LEARNT, /* high where earlier replicates ended too often */
   ERG_SCORES

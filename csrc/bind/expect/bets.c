@@ -86,7 +86,7 @@ static size_t check_feature(lua_State *L, const book *self) {
 /* book:standing(feature) returns { z = { by score }, travel, noise, changes, constant }. */
 static int standing(lua_State *L) {
   static const char *const scores[ERG_SCORES] = {"shift", "spread", "upper_tail", "lower_tail",
-                                                 "skew",  "peak",   "unseen",     "learnt"};
+                                                 "skew",  "core",   "unseen",     "learnt"};
   const book *self = luaL_checkudata(L, 1, BOOK);
   size_t feature = check_feature(L, self);
   const erg_watch *watch = &self->paired.watches[feature];

@@ -200,7 +200,9 @@ function diagnosis.of_invariance(suspects, worst)
   end
   local others = {}
   for _, suspect in ipairs(suspects) do
-    if suspect ~= worst and suspect.z > CLEAR_Z + 0.5 and #others < MOST_OTHERS then
+    -- A wrong statistic also spoils each product that it is in, which is no news.
+    local news = suspect.feature.kind ~= "product" or feature.kind == "product"
+    if suspect ~= worst and news and suspect.z > CLEAR_Z + 0.5 and #others < MOST_OTHERS then
       others[#others + 1] = suspect.feature.label .. " " .. select(2, describe(suspect))
     end
   end

@@ -4,6 +4,8 @@ local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local diagnosis = require "ergodic.expect.diagnosis"
 local errors = require "ergodic.errors"
+local guard = require "ergodic.guard"
+local models = require "ergodic.model"
 local options = require "ergodic.options"
 local report = require "ergodic.expect.report"
 local session = require "ergodic.expect.session"
@@ -35,35 +37,24 @@ local REVERSIBLE_RULES = with_shared_rules({
 })
 
 ---@param call string
----@param model table
----@param name string
----@param purpose string
-local function require_closure(call, model, name, purpose)
-  if model[name] ~= nil then
-    return
-  end
-  local hint = ""
-  for key in next, model do
-    hint = options.closest(key, { name }) and (' (is "%s" a slip for it?)'):format(key) or hint
-  end
-  errors.raise("%s: the model has no %s%s, %s", call, name, hint, purpose)
-end
-
----@param call string
----@param model any
+---@param given any
 ---@param opts table
-local function check_model(call, model, opts)
-  options.check_value(call, "the model", model, options.required(options.typed("table")))
-  for _, name in ipairs({ "genprior", "gendata", "stepMCMC", "test", "logprior", "loglik" }) do
-    options.check_value(call, "the model's " .. name, model[name], options.typed("function"))
+---@return ergodic.Model
+local function check_model(call, given, opts)
+  local model = models.check(call, given)
+  local function require_closure(name, purpose)
+    if not model[name] then
+      errors.raise("%s: the model has no %s, %s", call, name, purpose)
+    end
   end
-  require_closure(call, model, "genprior", "which draws a state from the prior")
+  require_closure("genprior", "which draws a state from the prior")
   if model.loglik or opts.data ~= nil or opts.joint or (opts.p or 1) < 1 then
-    require_closure(call, model, "gendata", "which draws data given a state")
+    require_closure("gendata", "which draws data given a state")
   end
   if not opts.kernel then
-    require_closure(call, model, "stepMCMC", "and no kernel option was given")
+    require_closure("stepMCMC", "and no kernel option was given")
   end
+  return model
 end
 
 ---@param books ergodic.core.Book[]
@@ -148,14 +139,15 @@ end
 ---@return ergodic.Report
 local function run_test(call, model, given, rules)
   local opts = common.check(call, given, rules)
-  check_model(call, model, opts)
-  local ok, result = pcall(core.with_streams, core.streams(opts.seed, "test"), test_and_follow_up, call, model, opts)
+  model = check_model(call, model, opts)
+  local ok, result = pcall(guard.call, core.streams(opts.seed, "test"), test_and_follow_up, call, model, opts)
   if ok then
     return result
-  elseif type(result) == "string" and result:find(":%d+: ") and not result:find(call, 1, true)
-    and not result:find("interrupted!$") then
+  elseif type(result) == "string" and not result:find(call .. ":", 1, true) and not result:find("interrupted!") then
     local no_data = model.gendata and "" or "the model has no gendata, so the data were nil; "
-    result = ("%s\n  (in %s; %sreplay with seed = %d)"):format(result, call, no_data, opts.seed)
+    local context = ("\n  (in %s; %sreplay with seed = %d)"):format(call, no_data, opts.seed)
+    local message_end = result:find("\nstack traceback:", 1, true) or #result + 1
+    result = result:sub(1, message_end - 1) .. context .. result:sub(message_end)
   end
   error(result, 0)
 end

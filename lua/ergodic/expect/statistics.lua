@@ -3,6 +3,7 @@
 
 local core = require "ergodic.core"
 local errors = require "ergodic.errors"
+local guard = require "ergodic.guard"
 local shape = require "ergodic.expect.shape"
 
 local statistics = {}
@@ -155,7 +156,7 @@ end
 ---@return any moved or the ergodic.Fault
 ---@return integer? steps
 function Statistics:run(loop, ...)
-  local ok, result, moved, steps = pcall(loop, self.subject, ...)
+  local ok, result, moved, steps = pcall(guard.call, core.streams(self.subject.seed, "statistics"), loop, self.subject, ...)
   if ok then
     return result, moved, steps
   elseif result == nil or not rawequal(result, self.subject.fault) then

@@ -35,7 +35,8 @@ typedef struct {
   erg_series series;
   double within, pooled;
   size_t known;
-  double *sums, *scratch;
+  double *sums;
+  erg_lag_scratch *scratch;
 } correlogram;
 
 static double autocorrelation(correlogram *lags, size_t lag) {
@@ -66,15 +67,12 @@ static double correlation_time(correlogram *lags) {
   return 2 * sum - 1 + (even > 0 || pair >= 0 ? even : 0);
 }
 
-size_t erg_effective_size_scratch(size_t length) {
-  return length + erg_lagged_products_scratch(length);
-}
-
-double erg_effective_size(erg_series series, erg_variances variances, double *scratch) {
+double erg_effective_size(erg_series series, erg_variances variances, double *sums,
+                          erg_lag_scratch *scratch) {
   double pooled = pooled_variance(variances, series.length);
   if (series.length <= UNUSED_LAGS || !(pooled > 0))
     return NAN;
-  correlogram lags = {series, variances.within, pooled, 1, scratch, scratch + series.length};
+  correlogram lags = {series, variances.within, pooled, 1, sums, scratch};
   double draws = series.chains * series.length;
   return draws / fmax(correlation_time(&lags), 1 / log10(draws));
 }

@@ -16,10 +16,9 @@ erg_variances erg_centre_chains(erg_series series);
 /* NaN for a constant, and infinite for chains that are constant at different values. */
 double erg_rhat(erg_variances variances, size_t length);
 
-/* The doubles of scratch that erg_effective_size needs. */
-size_t erg_effective_size_scratch(size_t length);
-
-/* Takes centred chains. NaN for a constant, or for chains too short to tell. */
-double erg_effective_size(erg_series series, erg_variances variances, double *scratch);
+/* Takes centred chains. NaN for a constant, or for chains too short to tell. `sums` has room for a
+ * chain's length. */
+double erg_effective_size(erg_series series, erg_variances variances, double *sums,
+                          erg_lag_scratch *scratch);
 
 #endif

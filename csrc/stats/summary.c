@@ -22,6 +22,7 @@ struct erg_summarizer {
   uint32_t *order;
   double *low_scores; /* the normal scores of the lower half of the ranks, 0 until first used */
   void *scratch;      /* for sorting, then for effective sizes */
+  erg_lag_scratch lags;
 };
 
 erg_summarizer *erg_summarizer_new(erg_arena *arena, const erg_chains *shape) {
@@ -34,8 +35,8 @@ erg_summarizer *erg_summarizer_new(erg_arena *arena, const erg_chains *shape) {
   work->sorted = ERG_NEW(arena, double, work->count);
   work->order = ERG_NEW(arena, uint32_t, work->count);
   work->low_scores = ERG_NEW(arena, double, work->compared / 2);
-  size_t for_sort = erg_sort_scratch(work->count), for_lags = erg_effective_size_scratch(half);
-  work->scratch = ERG_NEW(arena, double, for_sort > for_lags ? for_sort : for_lags);
+  work->scratch = ERG_NEW(arena, uint64_t, erg_sort_scratch(work->count));
+  work->lags.arena = arena;
   return work;
 }
 
@@ -57,7 +58,8 @@ static void split_chains(erg_summarizer *work, const erg_chains *chains) {
 }
 
 static double effective_size(erg_summarizer *work) {
-  return erg_effective_size(work->halves, erg_centre_chains(work->halves), work->scratch);
+  return erg_effective_size(work->halves, erg_centre_chains(work->halves), work->scratch,
+                            &work->lags);
 }
 
 static bool can_compare(const erg_summarizer *work) {
@@ -163,7 +165,7 @@ static void compare_chains(erg_summarizer *work, erg_summary *summary) {
   drop_uncompared(work);
   score_ranks(work);
   erg_variances bulk = erg_centre_chains(work->halves);
-  summary->ess_bulk = erg_effective_size(work->halves, bulk, work->scratch);
+  summary->ess_bulk = erg_effective_size(work->halves, bulk, work->scratch, &work->lags);
 
   score_folded_ranks(work, summary->q50);
   erg_variances folded = erg_centre_chains(work->halves);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct erg_summarizer erg_summarizer;
 
-/* Working memory for any chains with the lengths of these. */
+/* Working memory for any chains with the lengths of these. It keeps the arena, to take more. */
 erg_summarizer *erg_summarizer_new(erg_arena *arena, const erg_chains *shape);
 
 /* Moments and quantiles use every draw; comparisons of chains use as many of each as the shortest

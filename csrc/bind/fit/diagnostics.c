@@ -100,10 +100,10 @@ static int autocorrelation(lua_State *L) {
   erg_series series = {source.chains.values, 1, source.chains.count};
   size_t lags = erg_check_position(L, 3, series.length - 1) + 1;
   double *sums = ERG_NEW(&memory.arena, double, lags + 1);
-  double *scratch = ERG_NEW(&memory.arena, double, erg_lagged_products_scratch(lags + 1));
+  erg_lag_scratch scratch = {.arena = &memory.arena};
   erg_units units;
   if (erg_standardize(series.values, series.length, &units))
-    erg_lagged_products(series, 0, lags + 1, sums, scratch);
+    erg_lagged_products(series, 0, lags + 1, sums, &scratch);
   for (size_t lag = 1; lag <= lags; lag++)
     sums[lag] /= sums[0];
   erg_push_numbers(L, sums + 1, sums[0] > 0 ? lags : 0);

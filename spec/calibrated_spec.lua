@@ -63,6 +63,29 @@ describe("simulation-based calibration", function()
     assert.equal("fail", check(model, { fit = prior, seed = 1 }).verdict)
   end)
 
+  it("catches one also through the model's own test, and when the data tell only a scale", function()
+    local function prior() return helpers.each(only_mu.genprior)(10) end
+    contains(check(only_mu, { fit = prior, seed = 1 }), "FAIL", "ignores or misreads the data")
+    local scale = {
+      genprior = function() return mc.gamma.draw(2, 1) end,
+      gendata = function(sd) return mc.normal.draw(0, sd) end,
+    }
+    contains(check(scale, { fit = function() return mc.gamma.draw(2, 1, 10) end, seed = 1 }), "FAIL", "is extreme")
+  end)
+
+  it("points at a seed inside the fit", function()
+    local function seeded(y)
+      mc.seed(1)
+      return exact(y)
+    end
+    contains(check(simulator(), { fit = seeded, seed = 1 }), "FAIL", "if the fit sets a seed")
+  end)
+
+  it("fails a draw whose statistic is NaN", function()
+    local model = simulator{ test = function(p) return math.sqrt(10 - p.mu) end }
+    contains(check(model, { fit = function() return { { mu = 11 } } end, seed = 1 }), "FAIL", "is NaN")
+  end)
+
   it("fails a fit that leaves out part of the state", function()
     local model = simulator()
     function model.genprior() return { mu = mc.normal.draw(0, 1), extra = mc.normal.draw(0, 1) } end

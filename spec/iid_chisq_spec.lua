@@ -64,6 +64,8 @@ describe("the iid chi-square test", function()
       { first = 1, seed = 4 })
     assert.same({ "fail", "value 4" }, { result.verdict, result.statistic })
     contains(result, "the value 4 is too common", "are expected", "seed = 4")
+    assert.same({ "1", "2", "3", "4" }, result.picture.labels)
+    assert.near(6 / 16, result.picture.observed[4], 0.06)
   end)
 
   it("catches a small error in a binomial's probability", function()

@@ -72,6 +72,8 @@ describe("the iid KS test", function()
       local result = mc.check_mc_iid_ks(draws(mc.normal, case[1], case[2]), normal_cdf, { seed = 7 })
       assert.equal("fail", result.verdict)
       contains(result, "the draws are too " .. case[3], "where the cdf gives", "seed = 7")
+      assert.near(1, mc.sum(result.picture.expected), 1e-12)
+      contains(mc.plot(result, { print = false }), "the draws")
     end
   end)
 

@@ -11,7 +11,7 @@
 #include "stats/kolmogorov.h"
 #include "stats/ks_one.h"
 
-enum { CDF_ARGUMENT = 2 };
+enum { CDF_ARGUMENT = 2, OCTILES = 7 };
 
 static double call_cdf(void *closure, double x) {
   lua_State *L = closure;
@@ -24,7 +24,7 @@ static double call_cdf(void *closure, double x) {
 }
 
 /* ks_test(sample, cdf) sorts the sample and returns the fields of erg_ks_result, `p_value`, and
- * the quartiles `q25` and `q75`. */
+ * the sample's `octiles`. */
 static int ks_test(lua_State *L) {
   static const char *const findings[] = {"measured", "impossible", "not a probability",
                                          "decreasing"};
@@ -43,8 +43,11 @@ static int ks_test(lua_State *L) {
   erg_set_number_field(L, "expected", result.expected);
   erg_set_number_field(L, "observed", result.observed);
   erg_set_number_field(L, "p_value", erg_kolmogorov_tail(count, result.distance));
-  erg_set_number_field(L, "q25", sample->values[count / 4]);
-  erg_set_number_field(L, "q75", sample->values[count - 1 - count / 4]);
+  double octiles[OCTILES];
+  for (size_t i = 0; i < OCTILES; i++)
+    octiles[i] = sample->values[(i + 1) * count / (OCTILES + 1)];
+  erg_push_numbers(L, octiles, OCTILES);
+  lua_setfield(L, -2, "octiles");
   return 1;
 }
 
@@ -74,7 +77,7 @@ static size_t count_cells(const erg_sample *sample, const erg_cells *cells, doub
 }
 
 /* cells_test(sample, probabilities, first) returns the fields of erg_cells_result, with cells
- * counted from 1, and the worst cell's `count`; or nil and the position of an impossible value. */
+ * counted from 1, and the `counts`; or nil and the position of an impossible value. */
 static int cells_test(lua_State *L) {
   const erg_sample *sample = erg_check_sample(L, 1);
   double first = luaL_checknumber(L, 3);
@@ -96,7 +99,8 @@ static int cells_test(lua_State *L) {
   erg_set_number_field(L, "chi_square", result.chi_square);
   erg_set_number_field(L, "freedom", (double)result.freedom);
   erg_set_number_field(L, "worst", (double)result.worst + 1);
-  erg_set_number_field(L, "count", counts[result.worst]);
+  erg_push_numbers(L, counts, cells.size);
+  lua_setfield(L, -2, "counts");
   erg_set_number_field(L, "cut", (double)result.cut + 1);
   erg_set_number_field(L, "excess", result.excess);
   return 1;

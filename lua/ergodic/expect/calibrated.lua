@@ -36,6 +36,7 @@ local calibrated = {}
 ---@field look integer
 ---@field first_failure? string
 ---@field invalid? string
+---@field always_repeated? boolean
 ---@field lacking? string a statistic that a draw lacked in every replicate so far, or ""
 ---@field decision? "pass"|"fail"|"continue"|"undecided"
 
@@ -51,7 +52,8 @@ end
 local function record(run, outcome)
   run.replicates, run.steps = run.replicates + 1, run.steps + outcome.steps
   if outcome.kind == "compared" then
-    run.evidence:add(outcome.contrasts)
+    run.evidence:add(outcome.contrasts, outcome.summaries)
+    run.always_repeated = run.always_repeated ~= false and outcome.repeated
     run.lacking = (run.lacking or outcome.text) == outcome.text and outcome.text or ""
   elseif outcome.kind == "invalid" then
     run.invalid = ("in replicate %d, %s"):format(run.replicates, outcome.text)
@@ -73,60 +75,80 @@ local function decide(run)
       errors.raise("%s: every fit failed; the first, %s", run.setup.call, run.first_failure)
     end
   elseif look_ends or run.replicates % REPLICATES_PER_CHECK == 0 then
-    local worst = run.evidence:worst()
-    if worst.p_value <= opts.level then
+    local finding = run.evidence:weigh()
+    if finding.p_value <= opts.level then
       return "fail"
     elseif look_ends then
       run.look = run.look + 1
-      return patience.judge(opts, run.look - 1, worst.varied and worst.suspicion or 0)
+      return patience.judge(opts, run.look - 1, finding.worst and finding.suspicion or 0)
     end
   end
   return "continue"
 end
 
 ---@param run ergodic.CalibrationRun
+---@param finding ergodic.CalibrationFinding
+---@return table fields of the report
+local function explain_failure(run, finding)
+  if run.lacking ~= "" then
+    return {
+      statistic = run.lacking, headline = ("the fit's states have no %s"):format(run.lacking),
+      details = { "fit(data) must return states of the shape that genprior returns" },
+    }
+  end
+  local plainest = run.evidence:describe(finding.first or finding.worst)
+  local worst = run.evidence:describe(finding.worst)
+  local details = { plainest.measurement }
+  details[2] = worst.measurement ~= plainest.measurement and worst.measurement or nil
+  details[#details + 1] = "likely causes: " .. plainest.causes
+  if run.always_repeated then
+    details[#details + 1] = "fitting the same data twice gave the same draws; if the fit sets a seed, remove it"
+  end
+  return { statistic = worst.statistic, headline = plainest.fault, details = details }
+end
+
+---@param run ergodic.CalibrationRun
 ---@return table fields of the report
 local function conclude(run)
+  local finding = run.evidence:weigh()
   if run.invalid then
-    return { verdict = "fail", headline = run.invalid, p_value = 0, details = {} }
-  end
-  local worst = run.evidence:worst()
-  if not worst.varied then
+    return { verdict = "fail", headline = run.invalid, statistic = "state", p_value = 0, details = {} }
+  elseif not finding.worst then
     return { verdict = "untested", headline = "no statistic told a draw from the true state", details = {} }
-  end
-  local fault, measurement, causes = evidence.describe(worst)
-  local fields = { verdict = "untested", statistic = worst.statistic, p_value = worst.p_value }
-  fields.details = { measurement }
-  if run.decision == "fail" and run.lacking ~= "" then
-    fields.verdict, fields.statistic = "fail", run.lacking
-    fields.headline = ("the fit's states have no %s"):format(run.lacking)
-    fields.details = { "fit(data) must return states of the shape that genprior returns" }
   elseif run.decision == "fail" then
-    fields.verdict, fields.headline, fields.details[2] = "fail", fault, causes
-  elseif run.failed > run.setup.opts.max_failed * run.replicates then
-    fields.headline = ("more than max_failed = %g of the replicates had a failed fit"):format(run.setup.opts.max_failed)
-  elseif run.decision == "undecided" then
-    fields.headline = ("it looks as if %s, but the looks ran out; raise n"):format(fault)
-  else
-    fields.verdict, fields.headline = "pass", "the true states look like draws from their fits"
-    fields.details[1] = "at worst, " .. measurement
+    local fields = explain_failure(run, finding)
+    fields.verdict, fields.p_value = "fail", finding.p_value
+    return fields
   end
-  return fields
+  local worst, max_failed = run.evidence:describe(finding.worst), run.setup.opts.max_failed
+  local verdict, headline = "untested", ("it looks as if %s, but the looks ran out; raise n"):format(worst.fault)
+  if run.failed > max_failed * run.replicates then
+    headline = ("more than max_failed = %g of the replicates had a failed fit"):format(max_failed)
+  elseif run.decision == "pass" then
+    verdict, headline = "pass", "the true states look like draws from their fits"
+  end
+  return {
+    verdict = verdict, headline = headline, statistic = worst.statistic, p_value = finding.p_value,
+    details = { "at worst, " .. worst.measurement },
+  }
 end
 
 ---@param setup ergodic.Calibration
 ---@return ergodic.Report
 local function calibrate(setup)
   local opts = setup.opts
-  setup.statistics = statistics.new(setup.call, setup.model, opts.data, opts.seed)
+  local stats = statistics.new(setup.call, setup.model, opts.data, opts.seed, true)
+  local summary_names = table.move(stats.columns, stats.plain + 1, #stats.columns, 1, {})
+  setup.statistics = stats
   ---@type ergodic.CalibrationRun
   local run = {
-    setup = setup, evidence = evidence.new(setup.statistics.names), replicates = 0, steps = 0, failed = 0, look = 1,
+    setup = setup, evidence = evidence.new(stats.names, stats.plain, summary_names),
+    replicates = 0, steps = 0, failed = 0, look = 1,
   }
   workers.run{
     workers = opts.workers,
     jobs = look_end(opts, opts.maxseqsteps),
-    work = function(number) return replicate.run(setup, number) end,
+    work = function(number) return replicate.encode(replicate.run(setup, number)) end,
     take = function(_, encoded)
       record(run, replicate.decode(encoded))
       run.decision = decide(run)

@@ -1,5 +1,5 @@
 -- One replicate of a calibration: a true state, its data, two fits, and how they compare.
--- The outcome is a string, so that it can come from a worker.
+-- An outcome packs into a string, so that it can come from a worker.
 
 local core = require "ergodic.core"
 local errors = require "ergodic.errors"
@@ -10,30 +10,47 @@ local replicate = {}
 ---@field kind "compared"|"failed"|"invalid"
 ---@field steps integer
 ---@field text string what went wrong; after a comparison, the name of a statistic that a draw lacked, or ""
----@field contrasts number[]
+---@field repeated? boolean the two fits gave the same draws
+---@field contrasts? number[]
+---@field summaries? number[] of the data
 
----@param kind string
----@param steps integer
----@param text string
----@param contrasts? number[]
+local RECORD = "sjsBss"
+
+---@param values? number[]
 ---@return string
-local function encode(kind, steps, text, contrasts)
-  local parts = { string.pack("sjs", kind, steps, text) }
-  for i, value in ipairs(contrasts or {}) do
-    parts[i + 1] = string.pack("n", value)
+local function pack_numbers(values)
+  local parts = {}
+  for i, value in ipairs(values or {}) do
+    parts[i] = string.pack("d", value)
   end
   return table.concat(parts)
+end
+
+---@param packed string
+---@return number[]
+local function unpack_numbers(packed)
+  local values, position = {}, 1
+  while position <= #packed do
+    values[#values + 1], position = string.unpack("d", packed, position)
+  end
+  return values
+end
+
+---@param outcome ergodic.CalibrationOutcome
+---@return string
+function replicate.encode(outcome)
+  return RECORD:pack(outcome.kind, outcome.steps, outcome.text, outcome.repeated and 1 or 0,
+    pack_numbers(outcome.contrasts), pack_numbers(outcome.summaries))
 end
 
 ---@param encoded string
 ---@return ergodic.CalibrationOutcome
 function replicate.decode(encoded)
-  local kind, steps, text, position = string.unpack("sjs", encoded)
-  local contrasts = {}
-  while position <= #encoded do
-    contrasts[#contrasts + 1], position = string.unpack("n", encoded, position)
-  end
-  return { kind = kind, steps = steps, text = text, contrasts = contrasts }
+  local kind, steps, text, repeated, contrasts, summaries = RECORD:unpack(encoded)
+  return {
+    kind = kind, steps = steps, text = text, repeated = repeated == 1,
+    contrasts = unpack_numbers(contrasts), summaries = unpack_numbers(summaries),
+  }
 end
 
 ---@class ergodic.Calibration
@@ -78,7 +95,7 @@ end
 ---Runs a replicate. Call it inside `core.with_streams`.
 ---@param setup ergodic.Calibration
 ---@param number integer
----@return string
+---@return ergodic.CalibrationOutcome
 function replicate.run(setup, number)
   core.switch_streams(setup.opts.seed, "calibration", number)
   local state = core.copy(setup.model.genprior())
@@ -94,17 +111,23 @@ function replicate.run(setup, number)
     local fitted = setup.fit(data)
     steps = steps + fitted.steps
     if fitted.failure then
-      return encode("failed", steps, fitted.failure)
+      return { kind = "failed", steps = steps, text = fitted.failure }
     elseif fitted.not_finite then
-      return encode("invalid", steps, "the fit returned a state that holds " .. errors.describe(fitted.not_finite))
+      local text = "the fit returned a state that holds " .. errors.describe(fitted.not_finite)
+      return { kind = "invalid", steps = steps, text = text }
     end
     rows[side], problem = evaluate(setup, "the fit", fitted.states, data)
     if problem then
-      return encode("invalid", steps, problem)
+      return { kind = "invalid", steps = steps, text = problem }
     end
   end
-  return encode("compared", steps, lacking(setup.statistics.names, truth, rows[1][1]),
-    core.calibration_contrasts(truth, rows[1], rows[2]))
+  local row = unpack_numbers(setup.statistics:run(core.row_of, state, data))
+  return {
+    kind = "compared", steps = steps, text = lacking(setup.statistics.names, truth, rows[1][1]),
+    repeated = pack_numbers(rows[1][#rows[1]]) == pack_numbers(rows[2][#rows[2]]),
+    contrasts = core.calibration_contrasts(truth, rows[1], rows[2]),
+    summaries = table.move(row, setup.statistics.plain + 1, #row, 1, {}),
+  }
 end
 
 return replicate

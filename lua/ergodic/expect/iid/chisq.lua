@@ -9,6 +9,7 @@ local MOST_CELLS = 10000000
 local SUM_TOLERANCE = 1.5e-8
 local DEFAULT_DRAWS = 1000
 local DRAWS_PER_CELL = 5
+local PICTURE_BINS = 12
 
 ---Returns a copy of `prob`, and the number of equally likely cells that it is worth.
 ---@param call string
@@ -36,6 +37,28 @@ local function check_probabilities(call, prob)
   return copy, 1 / squares
 end
 
+---A bar for each cell, or for runs of cells if there are many.
+---@param counts number[]
+---@param n integer
+---@param prob number[]
+---@param first integer
+---@return table
+local function picture(counts, n, prob, first)
+  local labels, expected, observed = {}, {}, {}
+  local least = #prob > PICTURE_BINS and 1 / PICTURE_BINS or 0
+  local start, share, count = 1, 0, 0
+  for cell = 1, #prob do
+    share, count = share + prob[cell], count + counts[cell]
+    if share >= least or cell == #prob then
+      local bin, from, to = #labels + 1, first + start - 1, first + cell - 1
+      labels[bin] = from == to and tostring(to) or ("%d to %d"):format(from, to)
+      expected[bin], observed[bin] = share, count / n
+      start, share, count = cell + 1, 0, 0
+    end
+  end
+  return { statistic = "the draws", labels = labels, expected = expected, observed = observed }
+end
+
 ---@param result table
 ---@param n integer
 ---@param prob number[]
@@ -43,7 +66,7 @@ end
 ---@return table
 local function describe(result, n, prob, first)
   local value, expected = first + result.worst - 1, n * prob[result.worst]
-  local below_cut = 0
+  local count, below_cut = result.counts[result.worst], 0
   for cell = 1, result.cut do
     below_cut = below_cut + prob[cell]
   end
@@ -51,9 +74,10 @@ local function describe(result, n, prob, first)
     p_value = result.p_value,
     statistic = ("value %d"):format(value),
     headline = ("the counts do not match prob; the value %d is too %s"):format(value,
-      result.count > expected and "common" or "rare"),
+      count > expected and "common" or "rare"),
+    picture = picture(result.counts, n, prob, first),
     details = {
-      ("the value %d came up %d times in %d, where %.4g are expected"):format(value, result.count, n, expected),
+      ("the value %d came up %d times in %d, where %.4g are expected"):format(value, count, n, expected),
       ("%.4g%% of the draws are at most %d, where %.4g%% are expected"):format(
         100 * math.max(0, below_cut + result.excess), first + result.cut - 1, 100 * below_cut),
       ("chi-square is %.4g on %d degrees of freedom"):format(result.chi_square, result.freedom),

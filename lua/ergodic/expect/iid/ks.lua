@@ -10,8 +10,9 @@ local sampler = require "ergodic.expect.iid.sampler"
 ---@param cdf fun(x: number): number
 ---@return string
 local function diagnose(result, cdf)
-  if result.q25 > -math.huge and result.q75 < math.huge and result.q25 < result.q75 then
-    local lower, upper = cdf(result.q25) - 0.25, cdf(result.q75) - 0.75
+  local q25, q75 = result.octiles[2], result.octiles[6]
+  if q25 > -math.huge and q75 < math.huge and q25 < q75 then
+    local lower, upper = cdf(q25) - 0.25, cdf(q75) - 0.75
     local shift, stretch = (upper + lower) / 2, (upper - lower) / 2
     if math.abs(shift) >= math.max(math.abs(stretch), result.distance / 3) then
       return shift > 0 and "the draws are too high" or "the draws are too low"
@@ -20,6 +21,26 @@ local function diagnose(result, cdf)
     end
   end
   return "the draws do not follow the cdf"
+end
+
+---Eight bins that hold equal shares of the draws; nil if ties or infinities leave none such.
+---@param octiles number[]
+---@param cdf fun(x: number): number
+---@return table?
+local function picture(octiles, cdf)
+  local labels, expected, observed = {}, {}, {}
+  local edge, below = -math.huge, 0
+  for bin = 1, #octiles + 1 do
+    local x = octiles[bin]
+    if x and not (x > edge and x < math.huge) then
+      return nil
+    end
+    local up_to = x and cdf(x) or 1
+    labels[bin] = x and ("< %.3g"):format(x) or (">= %.3g"):format(edge)
+    expected[bin], observed[bin] = math.max(0, up_to - below), 1 / (#octiles + 1)
+    edge, below = x, up_to
+  end
+  return { statistic = "the draws", labels = labels, expected = expected, observed = observed }
 end
 
 ---@param call string
@@ -57,7 +78,10 @@ return function(call, draw, cdf, given)
     end
     local gap = ("%.4g%% of %d draws are below %.6g, where the cdf gives %.4g%% (distance %.3g)"):format(
       100 * result.observed, n, result.x, 100 * result.expected, result.distance)
-    return { p_value = result.p_value, distance = result.distance, headline = diagnose(result, cdf), details = { gap } }
+    return {
+      p_value = result.p_value, distance = result.distance, details = { gap },
+      headline = test:seeded(diagnose, result, cdf), picture = test:seeded(picture, result.octiles, cdf),
+    }
   end
 
   return test:decide("distance", look, "the draws agree with the cdf")

@@ -15,7 +15,7 @@
 /* A relative difference between two means that rounding alone explains. */
 #define ROUNDING (4 * DBL_EPSILON)
 
-enum { MOST_FOR_MEDIAN = 255 };
+enum { BLOCK = 256 };
 
 typedef struct {
   double mean, lowest, highest; /* as claimed; the bounds are infinite if there are none */
@@ -36,38 +36,47 @@ static int new_mean_test(lua_State *L) {
   return 1;
 }
 
-static double largest_difference(const erg_sample *sample, double mean) {
+static double largest_difference(const double *values, size_t count, double mean) {
   double largest = 0;
-  for (size_t i = 0; i < sample->count; i++) {
-    double difference = fabs(sample->values[i] - mean);
-    largest = difference > largest ? difference : largest;
-  }
+  for (size_t i = 0; i < count; i++)
+    largest = fmax(largest, fabs(values[i] - mean));
   return largest > 0 ? fmin(fmax(largest, DBL_MIN), DBL_MAX) : 0;
 }
 
-/* Reorders the first values. */
-static double rough_median(lua_State *L, erg_sample *sample) {
-  size_t count = sample->count < MOST_FOR_MEDIAN ? sample->count : MOST_FOR_MEDIAN;
-  erg_lua_arena memory = erg_push_arena(L);
-  erg_sort(sample->values, count, ERG_NEW(&memory.arena, uint64_t, erg_sort_scratch(count)));
-  return sample->values[count / 2];
-}
-
-/* test:add(sample) overwrites the sample. */
-static int add(lua_State *L) {
-  mean_test *test = luaL_checkudata(L, 1, MEAN_TEST);
-  erg_sample *sample = erg_check_sample(L, 2);
+/* Overwrites the values. */
+static void add_block(mean_test *test, double *values, size_t count, erg_arena *arena) {
   if (test->unit == 0)
-    test->unit = largest_difference(sample, test->mean);
+    test->unit = largest_difference(values, count, test->mean);
   double scale = test->unit > 0 ? 1 / test->unit : 1;
   double mean = test->mean;
-  for (size_t i = 0; i < sample->count; i++)
-    sample->values[i] = (sample->values[i] - mean) * scale;
-  if (test->tally.count == 0)
-    test->extremes.centre = rough_median(L, sample);
-  erg_tally_add(&test->tally, sample->values, sample->count);
-  erg_extremes_add(&test->extremes, sample->values, sample->count);
-  return 0;
+  for (size_t i = 0; i < count; i++)
+    values[i] = (values[i] - mean) * scale;
+  if (test->tally.count == 0) {
+    erg_sort(values, count, ERG_NEW(arena, uint64_t, erg_sort_scratch(count)));
+    test->extremes.centre = values[count / 2];
+  }
+  erg_tally_add(&test->tally, values, count);
+  erg_extremes_add(&test->extremes, values, count);
+}
+
+/* test:add(array) returns true; or nil and the position of an item that is no finite number within
+ * the bounds. */
+static int add(lua_State *L) {
+  mean_test *test = luaL_checkudata(L, 1, MEAN_TEST);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  erg_lua_arena memory = erg_push_arena(L);
+  double lowest = fmax(test->lowest, -DBL_MAX);
+  double highest = fmin(test->highest, DBL_MAX);
+  size_t length = lua_rawlen(L, 2);
+  for (size_t start = 0; start < length; start += BLOCK) {
+    double values[BLOCK];
+    size_t count = length - start < BLOCK ? length - start : BLOCK;
+    if (!erg_read_sampled(L, 2, start, count, lowest, highest, values))
+      return 2;
+    add_block(test, values, count, &memory.arena);
+  }
+  lua_pushboolean(L, true);
+  return 1;
 }
 
 /* test:result() returns `difference`, `se`, `varied`, `suspicion` and `p_value`. */

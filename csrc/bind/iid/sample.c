@@ -6,17 +6,36 @@
 
 #define SAMPLE "ergodic.iid_sample"
 
-/* Popping items one at a time would take a third of the reading. They fit in LUA_MINSTACK. */
+/* Popping items one at a time slows the reading. */
 enum { ITEMS_PER_POP = 16 };
 
 erg_sample *erg_check_sample(lua_State *L, int index) {
   return luaL_checkudata(L, index, SAMPLE);
 }
 
-static int refuse_item(lua_State *L, lua_Integer position) {
-  lua_pushnil(L);
-  lua_pushinteger(L, position);
-  return 2;
+bool erg_read_sampled(lua_State *L, int index, size_t start, size_t count, double lowest,
+                      double highest, double *values) {
+  int top = lua_gettop(L);
+  luaL_checkstack(L, ITEMS_PER_POP + 2, NULL);
+  for (size_t i = 0; i < count; i++) {
+    lua_Integer position = (lua_Integer)(start + i) + 1;
+    int type = lua_rawgeti(L, index, position);
+    double value = NAN;
+    if (type == LUA_TNUMBER)
+      value = lua_tonumber(L, -1);
+    else if (type == LUA_TBOOLEAN)
+      value = lua_toboolean(L, -1);
+    if (!(value >= lowest && value <= highest)) {
+      lua_pushnil(L);
+      lua_pushinteger(L, position);
+      return false;
+    }
+    values[i] = value;
+    if ((i + 1) % ITEMS_PER_POP == 0)
+      lua_settop(L, top);
+  }
+  lua_settop(L, top);
+  return true;
 }
 
 /* iid_sample(array, lo, hi) returns a sample, with booleans as 0 and 1; or nil and the position of
@@ -30,21 +49,7 @@ static int new_sample(lua_State *L) {
   erg_sample *sample = lua_newuserdatauv(L, sizeof *sample + count * sizeof(double), 0);
   sample->count = count;
   luaL_setmetatable(L, SAMPLE);
-  for (lua_Integer position = 1; position <= (lua_Integer)count; position++) {
-    int type = lua_rawgeti(L, 1, position);
-    double value = NAN;
-    if (type == LUA_TNUMBER)
-      value = lua_tonumber(L, -1);
-    else if (type == LUA_TBOOLEAN)
-      value = lua_toboolean(L, -1);
-    if (!(value >= lowest && value <= highest))
-      return refuse_item(L, position);
-    sample->values[position - 1] = value;
-    if (position % ITEMS_PER_POP == 0)
-      lua_pop(L, ITEMS_PER_POP);
-  }
-  lua_pop(L, (int)(count % ITEMS_PER_POP));
-  return 1;
+  return erg_read_sampled(L, 1, 0, count, lowest, highest, sample->values) ? 1 : 2;
 }
 
 void erg_open_sample(lua_State *L) {

@@ -3,11 +3,18 @@
 #define ERG_BIND_IID_SAMPLE_H
 
 #include <lua.h>
+#include <stdbool.h>
 
 typedef struct {
   size_t count; /* at least 1 */
   double values[];
 } erg_sample;
+
+/* Copies `count` items, after the first `start`, of the array at `index`, with booleans as 0 and 1.
+ * At one that is no number from `lowest` to `highest`, pushes nil and its position and returns
+ * false. */
+bool erg_read_sampled(lua_State *L, int index, size_t start, size_t count, double lowest,
+                      double highest, double *values);
 
 erg_sample *erg_check_sample(lua_State *L, int index);
 

@@ -101,7 +101,7 @@ return function(call, draw, given_prob, given)
   local first, last = test.opts.first, test.opts.first + #prob - 1
 
   local function look(n)
-    local sample, values, position = test:draw(n, first, last)
+    local sample, values, position = test:draw(n, function(array) return core.iid_sample(array, first, last) end)
     if not sample then
       return sampler.impossible(values, position, ("outside the cells, %d to %d"):format(first, last))
     end

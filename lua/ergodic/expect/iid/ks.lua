@@ -5,6 +5,11 @@ local errors = require "ergodic.errors"
 local options = require "ergodic.options"
 local sampler = require "ergodic.expect.iid.sampler"
 
+---@param values table
+local function read(values)
+  return core.iid_sample(values, -math.huge, math.huge)
+end
+
 ---Names the plainest way in which the draws differ, from the cdf at their quartiles.
 ---@param result table
 ---@param cdf fun(x: number): number
@@ -66,7 +71,7 @@ return function(call, draw, cdf, given)
   local test = sampler.new(call, "iid KS test", draw, given)
 
   local function look(n)
-    local sample, values, position = test:draw(n, -math.huge, math.huge)
+    local sample, values, position = test:draw(n, read)
     if not sample then
       return sampler.impossible(values, position)
     end

@@ -6,7 +6,6 @@ local options = require "ergodic.options"
 local patience = require "ergodic.expect.patience"
 local sampler = require "ergodic.expect.iid.sampler"
 
-local LARGEST_NUMBER = 0x1.fffffffffffffp1023
 local MOST_GROWN_LOOK = 4000000
 
 local GUARANTEES = {
@@ -86,14 +85,13 @@ return function(call, draw, mean, given)
   local finding
   for look = 1, test.opts.maxseqsteps do
     local n = look_size(test.opts, look)
-    local sample, values, position = test:draw(n, math.max(lo, -LARGEST_NUMBER), math.min(hi, LARGEST_NUMBER))
-    if not sample then
+    local added, values, position = test:draw(n, function(array) return evidence:add(array) end)
+    if not added then
       local reason = test.opts.bounds and ("outside the bounds, %s to %s"):format(lo, hi) or "so there is no mean"
       finding = sampler.impossible(values, position, reason)
       finding.verdict = "fail"
       break
     end
-    evidence:add(sample)
     local result = evidence:result()
     local verdict = judge(result, test.opts, look, exact)
     if verdict ~= "continue" then

@@ -49,12 +49,11 @@ end
 
 ---Draws n values.
 ---@param n integer
----@param lo number
----@param hi number
----@return userdata? sample nil if a value is NaN or lies outside lo and hi
+---@param read fun(values: table): any, integer takes them into C, or returns nil and the position of a bad one
+---@return any sample what `read` returned
 ---@return number[] values
----@return integer position of that value
-function SamplerTest:draw(n, lo, hi)
+---@return integer position of the bad value
+function SamplerTest:draw(n, read)
   local values = self:seeded(self.sampler, n)
   if type(values) ~= "table" then
     errors.raise("%s: sampler(%d) must return an array of %d numbers, got %s", self.call, n, n, errors.describe(values))
@@ -62,7 +61,7 @@ function SamplerTest:draw(n, lo, hi)
     errors.raise("%s: sampler(%d) returned %d values; it must return exactly %d", self.call, n, rawlen(values), n)
   end
   self.drawn = self.drawn + n
-  local sample, position = core.iid_sample(values, lo, hi)
+  local sample, position = read(values)
   if not sample and type(rawget(values, position)) ~= "number" and type(rawget(values, position)) ~= "boolean" then
     errors.raise("%s: sampler(%d) must return numbers, but value %d is %s", self.call, n, position,
       errors.describe(rawget(values, position)))

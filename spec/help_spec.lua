@@ -47,6 +47,7 @@ describe("help", function()
     assert.matches("mc.read_csv", help.about("semicolon"))
     assert.matches("Did you mean mc.read_csv%?", help.about("read_cvs"))
     assert.is_nil(help.about(print))
+    assert.is_nil(help.about{ quantile = print })
   end)
 
   it("has an annotation for editors of every name that loads on first use", function()

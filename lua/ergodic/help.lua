@@ -122,21 +122,23 @@ local function about_source(f)
   return nil
 end
 
----The documented methods that an object has.
+---The methods of the largest documented class that an object has all of.
 ---@param object any
 ---@return string?
 local function about_object(object)
-  local methods = entries_where(function(entry)
-    local method = entry.name:match(":(.*)")
-    return method and type(select(2, pcall(function() return object[method] end))) == "function"
-  end)
-  local counts, class = {}, nil
-  for _, entry in ipairs(methods) do
-    local owner = entry.name:match("^[^:]*")
-    counts[owner] = (counts[owner] or 0) + 1
-    class = counts[owner] > (counts[class] or 0) and owner or class
+  local methods, lacking, largest = {}, {}, {}
+  for _, entry in ipairs(manual.entries()) do
+    local class, method = entry.name:match("^(.*):(.*)$")
+    if class then
+      methods[class] = methods[class] or {}
+      table.insert(methods[class], entry)
+      lacking[class] = lacking[class] or type(select(2, pcall(function() return object[method] end))) ~= "function"
+    end
   end
-  return class and contents(entries_where(function(entry) return entry.name:match("^[^:]*") == class end))
+  for class, entries in pairs(methods) do
+    largest = not lacking[class] and #entries > #largest and entries or largest
+  end
+  return largest[1] and contents(largest)
 end
 
 ---@param word string

@@ -97,7 +97,7 @@ local function explain_failure(run, finding)
     }
   end
   local plainest = run.evidence:describe(finding.first or finding.worst)
-  local worst = run.evidence:describe(finding.worst)
+  local worst = run.evidence:describe(assert(finding.worst))
   local details = { plainest.measurement }
   details[2] = worst.measurement ~= plainest.measurement and worst.measurement or nil
   details[#details + 1] = "likely causes: " .. plainest.causes

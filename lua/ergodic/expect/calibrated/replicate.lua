@@ -64,14 +64,14 @@ end
 ---@param source string where the states came from
 ---@param states any[]
 ---@param data any
----@return number[][]? rows each state's statistics
+---@return number[][] rows each state's statistics
 ---@return string? problem
 local function evaluate(setup, source, states, data)
   local rows = {}
   for i, state in ipairs(states) do
     local row, nan_name = setup.statistics:evaluate(state, data)
     if not row then
-      return nil, ("%s returned a state for which %s is NaN"):format(source, nan_name)
+      return rows, ("%s returned a state for which %s is NaN"):format(source, nan_name)
     end
     rows[i] = row
   end
@@ -104,7 +104,10 @@ function replicate.run(setup, number)
   end
   local data = core.copy(setup.model.gendata(core.copy(state), core.copy(setup.opts.data)))
   local true_rows, problem = evaluate(setup, "genprior", { state }, data)
-  local truth = true_rows and true_rows[1] or errors.raise("%s: %s", setup.call, problem)
+  if problem then
+    errors.raise("%s: %s", setup.call, problem)
+  end
+  local truth = true_rows[1]
 
   local rows, steps = {}, 0
   for side = 1, 2 do

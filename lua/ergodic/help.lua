@@ -92,18 +92,33 @@ local function about_name(name)
   return family and family ~= "mc" and about_name(family) or nil
 end
 
----The name under which the library offers a value.
+---@param container any
+---@param value any
+---@return any key
+local function key_of(container, value)
+  for key, member in next, type(container) == "table" and container or {} do
+    if rawequal(member, value) then
+      return key
+    end
+  end
+  return nil
+end
+
+---The name under which the library offers a value: in `mc`, in a family, or as a method of a C class.
 ---@param value any
 ---@return string?
 local function name_of(value)
   for name, member in next, mc do
-    if member == value then
-      return "mc." .. name
+    local field = key_of(member, value)
+    if field or rawequal(member, value) then
+      return "mc." .. name .. (field and "." .. field or "")
     end
-    for field, inner in next, type(member) == "table" and member or {} do
-      if inner == value then
-        return ("mc.%s.%s"):format(name, field)
-      end
+  end
+  for class, metatable in next, debug.getregistry() do
+    local object = type(class) == "string" and type(metatable) == "table" and class:match("^ergodic%.(.*)")
+    local method = object and key_of(metatable.__index, value)
+    if method then
+      return object .. ":" .. method
     end
   end
   return nil

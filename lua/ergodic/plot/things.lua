@@ -43,7 +43,7 @@ local function predictive_panel(check)
     style = "points", x = observed:thin(MOST_POINTS), y = replicated:thin(MOST_POINTS), colour = colours.blue,
   }
   return {
-    title = title, x = { label = statistic .. " of the observed data" }, y = { label = "of the replicated data" },
+    title = title, x = { label = statistic .. ", observed" }, y = { label = "replicated" },
     layers = { draws, layers.segment(layers.lines(colours.red, "equal"), low, low, high, high) },
   }
 end

@@ -50,8 +50,10 @@ local function read_line(sheet, position)
   if is_comment(sheet, position, row) then
     return grammar.next_line(source.text, position)
   elseif not row then
-    return source:refuse(position, "a quoted field is not closed, or has more text after its closing quote")
-  elseif row.extent > width or row.extent > 0 and #row.fields < width then
+    source:refuse(position, "a quoted field is not closed, or has more text after its closing quote")
+  end
+  ---@cast row -nil
+  if row.extent > width or row.extent > 0 and #row.fields < width then
     source:refuse(position, "the table has %d columns, but this row has %d", width, #row.fields)
   end
   return row.after, row.extent > 0 and row.fields or nil

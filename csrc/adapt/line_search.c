@@ -31,6 +31,16 @@ double erg_resolved_change(double log_density, double wanted) {
   return fmax(wanted, 1e-11 * fabs(log_density));
 }
 
+static double shortest_step(double x) {
+  return fmax(4 * DBL_EPSILON * fabs(x), 1 / LONGEST_STEP);
+}
+
+/* One scale, or more where rounding would hide its effect. */
+static double first_step(const erg_point *point, size_t i, double scale) {
+  double step = scale * sqrt(erg_resolved_change(point->log_density, 1));
+  return fmin(fmax(step, shortest_step(point->x[i])), LONGEST_STEP);
+}
+
 /* For a normal density this is (step / sd)^2. Beside a wall the open side speaks for both. */
 static double bend(double centre, double left, double right) {
   if (isfinite(left) != isfinite(right))
@@ -40,9 +50,8 @@ static double bend(double centre, double left, double right) {
 
 double erg_measure_coordinate(erg_target *target, erg_point *point, size_t i, double *scale) {
   double x = point->x[i], centre = point->log_density;
-  double wanted = erg_resolved_change(centre, 1),
-         shortest = fmax(4 * DBL_EPSILON * fabs(x), 1e-300);
-  double step = fmin(fmax(*scale * sqrt(wanted), shortest), LONGEST_STEP);
+  double wanted = erg_resolved_change(centre, 1), shortest = shortest_step(x);
+  double step = first_step(point, i, *scale);
   double too_short = 0, too_long = INFINITY, reach = 10, rise = 0;
   for (int probes = 0; probes < MOST_PROBES; probes++) {
     double left = probe_at(target, point, i, x - step).value;
@@ -95,7 +104,7 @@ static probe vertex(probe behind, probe best, probe ahead) {
 void erg_maximize_coordinate(erg_target *target, erg_point *point, size_t i, double scale,
                              double tolerance) {
   probe best = {point->x[i], point->log_density};
-  double step = scale * sqrt(erg_resolved_change(best.value, 1));
+  double step = first_step(point, i, scale);
   probe behind = probe_at(target, point, i, best.x - step);
   probe ahead = probe_at(target, point, i, best.x + step);
   if (behind.value > ahead.value) {

@@ -171,6 +171,28 @@ bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, er
   return climbs > 0;
 }
 
+/* A density without a maximum rises until the doubles run out: at the largest, or where a
+ * constrained value rounds to its bound, which takes an unconstrained one beyond 30. */
+static bool ran_away(erg_target *target, erg_point *point, size_t i) {
+  double x = point->x[i], outwards = copysign(1, x);
+  if (fabs(x) < 30 || fabs(x) > 1e300)
+    return fabs(x) > 1e300;
+  double offsets[] = {-2, 0.1, 2}, changes[3];
+  for (size_t k = 0; k < 3; k++) {
+    point->x[i] = x + offsets[k] * outwards;
+    changes[k] = target->eval(target, point->x, NULL) - point->log_density;
+  }
+  point->x[i] = x;
+  return changes[0] < -1e-3 && !(changes[1] < 0) && isnan(changes[2]);
+}
+
+static bool is_true_peak(erg_target *target, erg_point *point) {
+  for (size_t i = 0; i < target->dim; i++)
+    if (ran_away(target, point, i))
+      return false;
+  return true;
+}
+
 bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
                   double *scales) {
   const double negligible = 1e-10;
@@ -181,7 +203,7 @@ bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, er
     erg_ascend(climber->ascent, target, point, scales, goal);
     sweep(climber, target, point, stream, scales, negligible, false);
     if (point->log_density - before <= erg_resolved_change(before, negligible))
-      return true;
+      return is_true_peak(target, point);
   }
   return false;
 }

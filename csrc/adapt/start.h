@@ -27,7 +27,7 @@ void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_s
 /* The same scales where the point is. */
 void erg_measure_scales(erg_target *target, erg_point *point, double *scales);
 
-/* Moves a point to a local maximum. Returns false if it was still rising when it gave up. */
+/* Moves a point to a local maximum. Returns false if the density seems to have none. */
 bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
                   double *scales);
 

@@ -1,0 +1,62 @@
+-- The posterior mode.
+
+local core = require "ergodic.core"
+local guard = require "ergodic.guard"
+local options = require "ergodic.options"
+local problems = require "ergodic.problem"
+
+local mode = {}
+
+local RULES = {
+  data = options.anything,
+  init = options.anything,
+  fixed = options.typed("table"),
+  seed = options.seed,
+  compile = options.typed("boolean"),
+}
+
+---@class ergodic.Mode
+---@field state any in the model's shape
+---@field values table<string, number> by name, such as "beta[2]"
+---@field log_density number
+---@field converged boolean
+---@field evaluations integer
+---@field seed integer
+
+---Climbs to a maximum of `logprior + loglik`, in the parameters as the model declares them, with no
+---Jacobian. It needs neither a gradient nor particular units. Discrete parameters keep their start.
+---
+---The result has `state`, `values` (by name), `log_density`, `evaluations`, `seed` and `converged`,
+---which is false if the density seems to have no maximum. Of several modes, it finds one.
+---
+---* `data`: handed to the closures.
+---* `init` (a draw from `genprior`, or else a search): the state to start from.
+---* `fixed`: values, by name, of parameters to hold.
+---* `seed` (from the current stream): for the start.
+---* `compile` (true): `false` calls the closures at every step.
+---
+---    print(mc.mode(model, { data = y }).state.mu)
+---@param model table|function
+---@param opts? table
+---@return ergodic.Mode
+function mode.mode(model, opts)
+  opts = options.check("mc.mode", opts, RULES)
+  opts.seed = opts.seed or core.fresh_seed()
+  local problem = problems.new("mc.mode", model, opts)
+  local target, start, to_state = problem:unconstrained()
+  -- The search takes its own differences, because it knows each parameter's scale.
+  local has_gradient = problem.compiled or problem.model.target
+  local x, log_density, converged, evaluations =
+    guard.call(core.streams(opts.seed, "mode"), core.maximize, target, start, has_gradient)
+
+  local state, values = to_state(x), {}
+  for index, value in ipairs(problem.layout:flatten(state)) do
+    values[problem.layout.names[index]] = value
+  end
+  return {
+    state = state, values = values, log_density = log_density,
+    converged = converged, evaluations = evaluations, seed = opts.seed,
+  }
+end
+
+return mode

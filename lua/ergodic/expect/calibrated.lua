@@ -96,8 +96,8 @@ local function explain_failure(run, finding)
       details = { "fit(data) must return states of the shape that genprior returns" },
     }
   end
-  local plainest = run.evidence:describe(finding.first or finding.worst)
   local worst = run.evidence:describe(assert(finding.worst))
+  local plainest = finding.first and run.evidence:describe(finding.first) or worst
   local details = { plainest.measurement }
   details[2] = worst.measurement ~= plainest.measurement and worst.measurement or nil
   details[#details + 1] = "likely causes: " .. plainest.causes

@@ -46,11 +46,7 @@ end
 ---@param number integer
 ---@return string
 local function part_name(part, number)
-  if type(part) == "function" then
-    return ("part %d (a function)"):format(number)
-  end
-  local on = type(part.on) == "table" and " on " .. table.concat(part.on, ", ") or ""
-  return ("part %d (%s%s)"):format(number, part.name, on)
+  return ("part %d (%s)"):format(number, type(part) == "function" and "a function" or tostring(part))
 end
 
 ---Each part of a Gibbs sampler must keep the target by itself.

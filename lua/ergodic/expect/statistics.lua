@@ -156,7 +156,8 @@ end
 ---@return any moved or the ergodic.Fault
 ---@return integer? steps
 function Statistics:run(loop, ...)
-  local ok, result, moved, steps = pcall(guard.call, core.streams(self.subject.seed, "statistics"), loop, self.subject, ...)
+  local streams = core.streams(self.subject.seed, "statistics")
+  local ok, result, moved, steps = pcall(guard.call, streams, loop, self.subject, ...)
   if ok then
     return result, moved, steps
   elseif result == nil or not rawequal(result, self.subject.fault) then

@@ -74,7 +74,8 @@ function worth.assess(session, finding)
   fields.details = {
     ("The chain moved in %.3g%% of replicates, at thinning %d. %s moved least: %.2g prior sd on average.")
       :format(100 * fields.moved, finding.thinning, found.slowest.name, fields.distance),
-    ("A shift of about %.2g prior sd in a statistic of those replicates would have been caught."):format(fields.detectable),
+    ("A shift of about %.2g prior sd in a statistic of those replicates would have been caught.")
+      :format(fields.detectable),
   }
   local function remark(applies, text)
     fields.details[#fields.details + 1] = applies and text or nil

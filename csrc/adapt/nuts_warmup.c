@@ -1,4 +1,4 @@
-/* The metric is fitted again at times that grow by half, each time to the later draws so far. The
+/* The metric is fitted again at times that double, each time to the later draws so far. The
  * step size follows a Robbins-Monro recursion, which has the end of warm-up to itself. */
 #include "adapt/nuts_warmup.h"
 

@@ -171,19 +171,29 @@ bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, er
   return climbs > 0;
 }
 
-/* A density without a maximum rises until the doubles run out: at the largest, or where a
- * constrained value rounds to its bound, which takes an unconstrained one beyond 30. */
-static bool ran_away(erg_target *target, erg_point *point, size_t i) {
-  double x = point->x[i], outwards = copysign(1, x);
-  if (fabs(x) < 30 || fabs(x) > 1e300)
-    return fabs(x) > 1e300;
-  double offsets[] = {-2, 0.1, 2}, changes[3];
-  for (size_t k = 0; k < 3; k++) {
-    point->x[i] = x + offsets[k] * outwards;
-    changes[k] = target->eval(target, point->x, NULL) - point->log_density;
-  }
+static double change_at(erg_target *target, erg_point *point, size_t i, double x) {
+  double kept = point->x[i];
   point->x[i] = x;
-  return changes[0] < -1e-3 && !(changes[1] < 0) && isnan(changes[2]);
+  double change = target->eval(target, point->x, NULL) - point->log_density;
+  point->x[i] = kept;
+  return change;
+}
+
+/* A density without a maximum rises until the doubles run out: at the largest, or where a
+ * constrained value can come no nearer its bound. That leaves a plateau which ends in a ledge,
+ * whereas a true maximum on a bound is approached smoothly. */
+static bool ran_away(erg_target *target, erg_point *point, size_t i) {
+  double level = point->x[i], lower = 0;
+  if (fabs(level) > 1e300)
+    return true;
+  if (fabs(level) < 30 || change_at(target, point, i, 2 * level) < 0)
+    return false;
+  for (int halvings = 0; halvings < 200; halvings++) {
+    double middle = (level + lower) / 2;
+    *(change_at(target, point, i, middle) == 0 ? &level : &lower) = middle;
+  }
+  double ledge = -change_at(target, point, i, lower);
+  return isfinite(ledge) && ledge > erg_resolved_change(point->log_density, 1e-6);
 }
 
 static bool is_true_peak(erg_target *target, erg_point *point) {

@@ -135,7 +135,7 @@ local function check_rhat(self)
   local message = ("R-hat is above %g for %s (up to %.3f)"):format(MOST_RHAT, format.list(names), worst)
   self:add(not by_chance, "rhat",
     message .. (by_chance and (", as chance allows among %d."):format(varying) or ": the chains disagree."),
-    worst > 1.5 and 'See fit:plot("trace"): chains that stay apart mean several modes or an improper posterior.'
+    worst > 1.5 and 'See fit:plot("trace") for chains that stay apart: the posterior may have several modes.'
     or RUN_LONGER, names)
 end
 

@@ -52,7 +52,7 @@ local function explain(problem)
   if not raised_in_closure() then
     return problem:sub(1, #position) == position and problem or position .. ": " .. problem
   end
-  return problem .. core.traceback("", 2):gsub("\n\t(.-:%d*:?) [^\n]*", function(place)
+  return problem .. core.traceback("", 2):gsub("\n\t([^\n]-:%d*:?) [^\n]*", function(place)
     return (ours[place] or place == "[C]:") and ""
   end)
 end
@@ -74,6 +74,14 @@ end
 ---@return any ...
 function guard.call(streams, f, ...)
   return pass_on(core.with_streams(streams, xpcall, f, explain, ...))
+end
+
+---The same, drawing from the current streams.
+---@param f function
+---@param ... any
+---@return any ...
+function guard.call_here(f, ...)
+  return pass_on(core.with_current_streams(xpcall, f, explain, ...))
 end
 
 return guard

@@ -67,7 +67,7 @@ function stepper.new(model, kernel, opts)
     if problem.model.target then
       engine = walker:for_problem(problem:with_data(data)).engine
     end
-    local result = core.walk(engine, state, steps)
+    local result = guard.call_here(core.walk, engine, state, steps)
     if result == nil then
       errors.raise("%s: the log density is not finite at a state from the simulators, so logprior and loglik "
         .. "disagree with genprior and gendata", call)

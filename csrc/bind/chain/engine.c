@@ -183,16 +183,6 @@ static int save(lua_State *L) {
   return 1;
 }
 
-/* engine:load(bytes) says whether they fitted. If not, the engine must be thrown away. */
-static int load(lua_State *L) {
-  erg_engine *engine = erg_check_engine(L, 1);
-  erg_archive archive = {.mode = ERG_ARCHIVE_READ};
-  archive.bytes = (unsigned char *)luaL_checklstring(L, 2, &archive.size);
-  transfer(engine, &archive);
-  lua_pushboolean(L, !archive.damaged && archive.position == archive.size);
-  return 1;
-}
-
 static void add_rows(luaL_Buffer *buffer, const erg_draws *draws, size_t first) {
   if (draws && first < draws->rows)
     luaL_addlstring(buffer, (const char *)erg_draws_row(draws, first),
@@ -211,36 +201,40 @@ static int rows_from(lua_State *L) {
   return 1;
 }
 
-/* engine:append_rows(bytes) takes what rows_from gave in a forked twin, derived values and all. */
-static int append_rows(lua_State *L) {
-  erg_engine *engine = erg_check_engine(L, 1);
+static void append_rows(lua_State *L, erg_engine *engine, int index) {
   size_t size = 0;
-  const char *bytes = luaL_checklstring(L, 2, &size);
+  const char *bytes = luaL_checklstring(L, index, &size);
   erg_draws *stores[] = {engine->chain.draws, engine->chain.proposals};
   size_t rows = size / sizeof(double) / (stores[0]->columns + (stores[1] ? stores[1]->columns : 0));
   for (size_t i = 0; i < 2 && stores[i] && rows > 0; i++) {
-    luaL_argcheck(L, rows <= stores[i]->capacity - stores[i]->rows, 2, "no room");
+    luaL_argcheck(L, rows <= stores[i]->capacity - stores[i]->rows, index, "no room");
     size_t length = rows * stores[i]->columns * sizeof(double);
     memcpy(erg_draws_row(stores[i], stores[i]->rows), bytes, length);
     stores[i]->rows += rows;
     bytes += length;
   }
   engine->derived_rows = stores[0]->rows;
-  return 0;
+}
+
+/* engine:load(bytes [, rows]) says whether the bytes fitted; if not, throw the engine away. `rows`
+ * is what rows_from gave in a forked twin. It comes in the same call so that no hook parts them. */
+static int load(lua_State *L) {
+  erg_engine *engine = erg_check_engine(L, 1);
+  erg_archive archive = {.mode = ERG_ARCHIVE_READ};
+  archive.bytes = (unsigned char *)luaL_checklstring(L, 2, &archive.size);
+  if (!lua_isnoneornil(L, 3))
+    append_rows(L, engine, 3);
+  transfer(engine, &archive);
+  lua_pushboolean(L, !archive.damaged && archive.position == archive.size);
+  return 1;
 }
 
 void erg_open_engine(lua_State *L) {
-  static const luaL_Reg methods[] = {{"steps", steps},
-                                     {"values", values},
-                                     {"place", place},
-                                     {"thread_safe", thread_safe},
-                                     {"report", report},
-                                     {"take_audit", take_audit},
-                                     {"save", save},
-                                     {"load", load},
-                                     {"rows_from", rows_from},
-                                     {"append_rows", append_rows},
-                                     {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"steps", steps},         {"values", values},
+                                     {"place", place},         {"thread_safe", thread_safe},
+                                     {"report", report},       {"take_audit", take_audit},
+                                     {"save", save},           {"load", load},
+                                     {"rows_from", rows_from}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"engine", new_engine}, {NULL, NULL}};
   erg_define_class(L, ERG_ENGINE, methods, NULL);
   erg_set_functions(L, functions);

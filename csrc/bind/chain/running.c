@@ -90,7 +90,9 @@ static int derive(lua_State *L) {
   return 0;
 }
 
-static int walk_unprotected(lua_State *L) {
+/* walk(engine, state, steps), inside with_streams, returns the state after steps that draw from the
+ * current streams, or nothing if the density at `state` is not finite. */
+static int walk(lua_State *L) {
   erg_engine *engine = erg_check_engine(L, 1);
   erg_chain *chain = &engine->chain;
   erg_position *position = &chain->position;
@@ -110,21 +112,21 @@ static int walk_unprotected(lua_State *L) {
   return 1;
 }
 
-/* walk(engine, state, steps) returns the state after steps that draw from the current streams, or
- * nil if the density at `state` is not finite. */
-static int walk(lua_State *L) {
+/* with_current_streams(f, ...) is with_streams on the streams that are current already. */
+static int with_current_streams(lua_State *L) {
   erg_context *context = erg_context_of(L);
   erg_streams streams = erg_current_streams(context);
-  lua_settop(L, 3);
-  lua_pushcfunction(L, walk_unprotected);
-  lua_insert(L, 1);
-  erg_call_with_streams(L, context, &streams, 3, 1);
+  luaL_checkany(L, 1);
+  erg_call_with_streams(L, context, &streams, lua_gettop(L) - 1, LUA_MULTRET);
   erg_set_current_streams(context, &streams);
-  return 1;
+  return lua_gettop(L);
 }
 
 void erg_open_running(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"run_engines", run_engines}, {"derive", derive}, {"walk", walk}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"run_engines", run_engines},
+                                       {"derive", derive},
+                                       {"walk", walk},
+                                       {"with_current_streams", with_current_streams},
+                                       {NULL, NULL}};
   erg_set_functions(L, functions);
 }

@@ -1,4 +1,4 @@
--- Runs chains that call Lua in forked workers, which send their draws and state back in rounds.
+-- Runs chains that call Lua in forked workers, which send their draws and state back after each slice.
 
 local errors = require "ergodic.errors"
 local plain = require "ergodic.sampling.plain"
@@ -6,59 +6,71 @@ local workers = require "ergodic.workers"
 
 local forked = {}
 
-local ROUNDS = 20
+---The first of every `stride`th walker, from `first` on, that has not reached step `last`.
+---@param walkers ergodic.Walker[]
+---@param last integer
+---@param first integer
+---@param stride integer
+---@return integer?
+local function unfinished(walkers, last, first, stride)
+  for i = first, #walkers, stride do
+    if walkers[i].engine:steps() < last then
+      return i
+    end
+  end
+end
 
 ---@param run ergodic.Run
----@param walker ergodic.Walker
+---@param number integer
 ---@param last integer
----@return table
-local function advance_in_worker(run, walker, last)
+---@return string
+local function slice_in_worker(run, number, last)
+  local walker = run.walkers[number]
   local rows = walker.draws:rows()
-  run:advance_together({ walker }, last)
-  return { engine = walker.engine:save(), rows = walker.engine:rows_from(rows), state = plain.encode(walker.lua_state) }
+  run:slice({ walker }, last)
+  return plain.encode({
+    number = number,
+    engine = walker.engine:save(),
+    rows = walker.engine:rows_from(rows),
+    state = plain.encode(walker.lua_state),
+    mismatch = run.mismatch,
+  }) --[[@as string]]
 end
 
----@param walker ergodic.Walker
+---@param run ergodic.Run
 ---@param news table
-local function catch_up(walker, news)
-  walker.engine:load(news.engine)
-  walker.engine:append_rows(news.rows)
-  walker.state_is_lost = not news.state
-  walker.lua_state = news.state and plain.decode(news.state)
+local function catch_up(run, news)
+  local walker = run.walkers[news.number]
+  local state = news.state and plain.decode(news.state)
+  walker.engine:load(news.engine, news.rows)
+  walker.lua_state, walker.state_is_lost, run.mismatch = state, not news.state, news.mismatch
 end
 
 ---@param run ergodic.Run
 ---@param last integer
----@param on_round? function
-function forked.advance(run, last, on_round)
-  local walkers, first = run.walkers, last
-  for _, walker in ipairs(walkers) do
-    first = math.min(first, walker.engine:steps())
+---@param on_slice? function
+function forked.advance(run, last, on_slice)
+  for _, walker in ipairs(run.walkers) do
     if walker.state_is_lost then
       errors.raise("the chains cannot go on: their states hold functions or metatables, and stayed in the workers")
     end
   end
-  local count = math.min(run.workers --[[@as integer]], #walkers)
+  local count = math.min(run.workers --[[@as integer]], #run.walkers)
   workers.run({
     workers = count,
-    jobs = count * ROUNDS,
+    jobs = math.maxinteger,
     work = function(job)
-      local round, news = (job - 1) // count + 1, {}
-      for i = (job - 1) % count + 1, #walkers, count do
-        news[i] = advance_in_worker(run, walkers[i], first + (last - first) * round // ROUNDS)
-      end
-      return plain.encode({ walkers = news, mismatch = run.mismatch }) --[[@as string]]
+      local number = unfinished(run.walkers, last, (job - 1) % count + 1, count)
+      return number and slice_in_worker(run, number, last) or ""
     end,
     take = function(_, text)
-      local message = plain.decode(text)
-      for i, news in pairs(message.walkers) do
-        catch_up(walkers[i], news)
+      if text ~= "" then
+        catch_up(run, plain.decode(text))
       end
-      run.mismatch = message.mismatch
-      if on_round then
-        on_round()
+      if on_slice then
+        on_slice()
       end
-      return run.mismatch ~= nil
+      return run.mismatch ~= nil or not unfinished(run.walkers, last, 1, 1)
     end,
   })
 end

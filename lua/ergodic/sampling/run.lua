@@ -70,6 +70,13 @@ function Run:settle(walker, finished)
   end
 end
 
+---@param engine any
+---@param other any
+---@return boolean
+local function is_behind(engine, other)
+  return engine:steps() < other:steps()
+end
+
 ---Whether the chains can share out threads: they call no Lua, and each has a density of its own.
 ---@param self ergodic.Run
 ---@return boolean
@@ -84,28 +91,38 @@ local function can_use_threads(self)
   return true
 end
 
----Takes walkers to step `last`, on threads if there are several.
+---Takes walkers one slice of time towards step `last`, on threads if there are several.
 ---@param walkers ergodic.Walker[]
 ---@param last integer
----@param on_slice? function
-function Run:advance_together(walkers, last, on_slice)
-  local threads = #walkers > 1 and (self.workers or core.cores()) or 1
-  local engines = {}
+---@return boolean finished
+function Run:slice(walkers, last)
+  local engines, finished = {}, true
   for i, walker in ipairs(walkers) do
     engines[i] = walker.engine
   end
-  repeat
-    core.run_engines(engines, last, SLICE_SECONDS, threads)
-    -- Those behind go first, so that a run that is stopped has chains of like length.
-    table.sort(engines, function(a, b) return a:steps() < b:steps() end)
-    local finished = engines[1]:steps() >= last
-    for _, walker in ipairs(walkers) do
-      self:settle(walker, finished)
-    end
+  -- Those behind go first, so that a run that is stopped has chains of like length.
+  table.sort(engines, is_behind)
+  core.run_engines(engines, last, SLICE_SECONDS, #walkers > 1 and (self.workers or core.cores()) or 1)
+  for _, walker in ipairs(walkers) do
+    local done = walker.engine:steps() >= last
+    self:settle(walker, done)
+    finished = finished and done
+  end
+  return finished
+end
+
+---@param self ergodic.Run
+---@param walkers ergodic.Walker[]
+---@param last integer
+---@param on_slice? function
+local function advance_together(self, walkers, last, on_slice)
+  local finished = false
+  while not (finished or self.mismatch) do
+    finished = self:slice(walkers, last)
     if on_slice then
       on_slice()
     end
-  until finished or self.mismatch
+  end
 end
 
 ---Takes every chain to step `last`, warm-up included, or stops early on a `mismatch`. Runs inside
@@ -114,15 +131,13 @@ end
 ---@param on_slice? function
 function Run:advance(last, on_slice)
   if #self.walkers == 1 or can_use_threads(self) then
-    return self:advance_together(self.walkers, last, on_slice)
+    return advance_together(self, self.walkers, last, on_slice)
   elseif self.workers and self.workers > 1 then
     return require("ergodic.sampling.forked").advance(self, last, on_slice)
   end
   -- One after another, so that closures with a memory are called in an order that the clock cannot change.
   for _, walker in ipairs(self.walkers) do
-    if not self.mismatch then
-      self:advance_together({ walker }, last, on_slice)
-    end
+    advance_together(self, { walker }, last, on_slice)
   end
 end
 

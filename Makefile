@@ -11,6 +11,17 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-proto
 PROJECT_CFLAGS = -std=c11 -D_DEFAULT_SOURCE -fPIC -fvisibility=hidden -fno-math-errno -fno-plt \
   -pthread -Icsrc $(LUA_CFLAGS) $(WARNINGS)
 
+# On x86-64, the processor's widest vectors are chosen at run time. PORTABLE=1 leaves that out.
+ifeq ($(PORTABLE),1)
+  PROJECT_CFLAGS += -DERG_PORTABLE
+else ifneq ($(filter x86_64%-gnu,$(shell $(CC) -dumpmachine)),)
+  $(BUILD)/csrc/graph/run/avx2.o: TARGET_CFLAGS = $(AVX2)
+  $(BUILD)/csrc/graph/run/avx512.o: TARGET_CFLAGS = $(AVX512)
+  VECTOR_LIBS = -lmvec
+endif
+AVX2 = -mavx2 -mfma -ffp-contract=fast
+AVX512 = $(AVX2) -mavx512f -mavx512dq -mavx512vl
+
 SOURCES := $(sort $(wildcard csrc/*/*.c csrc/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CORE := $(BUILD)/ergodic/core.so
@@ -23,11 +34,12 @@ all: $(CORE)
 
 $(CORE): $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(GSL_LIBS) -lm -Wl,--exclude-libs,ALL
+	$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(GSL_LIBS) $(VECTOR_LIBS) -lm \
+	  -Wl,--exclude-libs,ALL
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(PROJECT_CFLAGS) $(TARGET_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 test: all
 	busted
@@ -41,7 +53,7 @@ lint-format:
 
 lint-tidy:
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	  xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(PROJECT_CFLAGS)
+	  xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(PROJECT_CFLAGS) $(AVX512)
 
 lint-lua:
 	luacheck --quiet .

@@ -21,6 +21,7 @@ typedef struct {
   bool proposing;
   bool met_invalid;
   erg_recorder *recorder; /* set while a density is being recorded */
+  uint64_t recordings;
 } erg_context;
 
 static inline erg_context *erg_context_of(lua_State *L) {

@@ -34,6 +34,7 @@ void erg_call_with_streams(lua_State *L, erg_context *context, erg_streams *stre
   int status = lua_pcall(L, arguments, results, 0);
 
   *streams = erg_current_streams(context);
+  outer.recordings = context->recordings;
   *context = outer;
   erg_set_current_streams(context, &outer_streams);
   if (status != LUA_OK)

@@ -12,7 +12,7 @@ local providers = {
   ["ergodic.params"] = { "real", "positive", "interval", "discrete", "ordered", "simplex" },
   ["ergodic.kernels"] = { "metropolis", "adaptive_metropolis", "slice", "nuts", "gibbs" },
   ["ergodic.chain"] = { "chain", "restore" },
-  ["ergodic.sample"] = { "sample" },
+  ["ergodic.sample"] = { "sample", "interrupted" },
   ["ergodic.mode"] = { "mode" },
   ["ergodic.diagnostics"] = { "summarize", "autocorrelation" },
   ["ergodic.montecarlo"] = { "rejection", "inversion", "integrate", "importance" },
@@ -34,7 +34,7 @@ local providers = {
 ---@class ergodic
 local mc = { version = "0.1.0", seed = core.seed }
 
-for name, value in pairs(core.distributions or {}) do
+for name, value in pairs(core.distributions) do
   mc[name] = value
 end
 

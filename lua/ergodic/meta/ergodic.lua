@@ -21,6 +21,7 @@ mc.chain = require("ergodic.chain").chain
 mc.restore = require("ergodic.chain").restore
 
 mc.sample = require("ergodic.sample").sample
+mc.interrupted = require("ergodic.sample").interrupted
 
 mc.mode = require("ergodic.mode").mode
 

@@ -1,0 +1,353 @@
+/* Turns scheduled batches into instructions. */
+#include <string.h>
+
+#include "graph/fusion.h"
+#include "graph/program.h"
+#include "graph/simplify.h"
+
+enum {
+  TILE_SLOTS = 2048, /* a loop's values and adjoints take about 32 kB */
+  SHORTEST_TILE = 128
+};
+
+typedef struct {
+  erg_program *program;
+  erg_arena *arena;
+  const erg_graph *graph;
+  erg_schedule schedule;
+  erg_fusion fusion;
+  uint32_t *first_slot;    /* by batch */
+  uint32_t *constant_slot; /* by node, or 0 */
+  const erg_dense **dense; /* by matrix, or NULL */
+  erg_loop *loop;          /* the one being written, or NULL */
+  size_t instruction_count, instruction_capacity, loop_capacity, constant_capacity;
+} emitter;
+
+static void emit(emitter *self, erg_instruction instruction) {
+  erg_program *program = self->program;
+  program->instructions =
+      erg_reserve(self->arena, program->instructions, &self->instruction_capacity,
+                  self->instruction_count + 1, sizeof instruction);
+  program->instructions[self->instruction_count++] = instruction;
+}
+
+static uint32_t new_slots(emitter *self, size_t count) {
+  self->program->slot_count += count;
+  return (uint32_t)(self->program->slot_count - count);
+}
+
+static erg_operand new_vector(emitter *self, size_t lanes) {
+  if (self->loop) {
+    self->loop->local_slots += self->loop->tile;
+    return (erg_operand){.kind = ERG_LOCAL,
+                         .slot = (uint32_t)(self->loop->local_slots - self->loop->tile)};
+  }
+  self->program->slot_count = erg_padded(self->program->slot_count);
+  return (erg_operand){.kind = ERG_SLICE, .slot = new_slots(self, erg_padded(lanes))};
+}
+
+static uint32_t slot_of(emitter *self, erg_ref ref) {
+  const erg_node *node = &self->graph->nodes[ref];
+  if (node->op != ERG_OP_CONSTANT) {
+    erg_place place = self->schedule.places[ref];
+    return self->first_slot[place.batch] + place.lane;
+  }
+  if (!self->constant_slot[ref]) {
+    erg_program *program = self->program;
+    program->constants = erg_reserve(self->arena, program->constants, &self->constant_capacity,
+                                     program->constant_count + 1, sizeof(erg_term));
+    self->constant_slot[ref] = new_slots(self, 1);
+    program->constants[program->constant_count++] =
+        (erg_term){self->constant_slot[ref], node->constant};
+  }
+  return self->constant_slot[ref];
+}
+
+/* Padding lanes repeat the last real one, which keeps them off the libraries' slow paths. */
+static const erg_node *lane_node(const emitter *self, const erg_batch *batch, size_t lane) {
+  return &self->graph->nodes[batch->nodes[lane < batch->count ? lane : batch->count - 1]];
+}
+
+typedef double number_of(const erg_graph *graph, const erg_node *node, size_t position);
+
+static double offset_of(const erg_graph *graph, const erg_node *node, size_t position) {
+  (void)graph, (void)position;
+  return node->constant;
+}
+
+static double weight_of(const erg_graph *graph, const erg_node *node, size_t position) {
+  return graph->terms[node->first_term + position].weight;
+}
+
+static double constant_operand_of(const erg_graph *graph, const erg_node *node, size_t position) {
+  return graph->nodes[node->operand[position]].constant;
+}
+
+static erg_operand numbers(emitter *self, const erg_batch *batch, number_of *read,
+                           size_t position) {
+  double first = read(self->graph, lane_node(self, batch, 0), position);
+  size_t equal = 1;
+  while (equal < batch->count &&
+         read(self->graph, lane_node(self, batch, equal), position) == first)
+    equal++;
+  if (equal == batch->count)
+    return (erg_operand){.kind = ERG_UNIFORM, .number = first};
+  double *data = ERG_NEW(self->arena, double, erg_padded(batch->count));
+  for (size_t lane = 0; lane < erg_padded(batch->count); lane++)
+    data[lane] = read(self->graph, lane_node(self, batch, lane), position);
+  return (erg_operand){.kind = ERG_DATA, .data = data};
+}
+
+/* `slots` is padded. */
+static erg_operand emit_gather(emitter *self, const uint32_t *slots, size_t count) {
+  size_t runs = 1;
+  for (size_t lane = 1; lane < count; lane++)
+    runs += slots[lane] != slots[lane - 1];
+  erg_operand out = new_vector(self, count);
+  emit(self, (erg_instruction){.code = ERG_DO_GATHER,
+                               .count = count,
+                               .out = out,
+                               .slots = slots,
+                               .in_runs = 4 * runs <= count});
+  return out;
+}
+
+static erg_operand vector_operand(emitter *self, const erg_batch *batch, size_t position) {
+  const erg_graph *graph = self->graph;
+  erg_ref first = erg_node_operand(graph, lane_node(self, batch, 0), position);
+  erg_pattern pattern = erg_operand_pattern(&self->schedule, batch->nodes, batch->count, position);
+  if (pattern == ERG_PATTERN_SCATTERED) {
+    uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded(batch->count));
+    for (size_t lane = 0; lane < erg_padded(batch->count); lane++)
+      slots[lane] = slot_of(self, erg_node_operand(graph, lane_node(self, batch, lane), position));
+    return emit_gather(self, slots, batch->count);
+  }
+  if (graph->nodes[first].op == ERG_OP_CONSTANT)
+    return numbers(self, batch, constant_operand_of, position);
+  erg_operand operand = {.kind = ERG_SHARED, .slot = slot_of(self, first)};
+  if (pattern == ERG_PATTERN_RUN)
+    operand.kind =
+        self->fusion.roles[self->schedule.places[first].batch].local ? ERG_LOCAL : ERG_SLICE;
+  return operand;
+}
+
+static uint32_t emit_vector(emitter *self, const erg_batch *batch) {
+  const erg_node *first = lane_node(self, batch, 0);
+  size_t arity = erg_node_arity(first);
+  bool is_linear = first->op == ERG_OP_LINEAR;
+  size_t count = is_linear ? 1 + 2 * arity : 3;
+  erg_operand *operands = ERG_NEW(self->arena, erg_operand, count);
+  if (is_linear)
+    operands[0] = numbers(self, batch, offset_of, 0);
+  for (size_t i = 0; i < arity; i++) {
+    if (is_linear)
+      operands[1 + 2 * i] = numbers(self, batch, weight_of, i);
+    operands[is_linear ? 2 + 2 * i : i] = vector_operand(self, batch, i);
+  }
+  erg_operand out = new_vector(self, batch->count);
+  emit(self, (erg_instruction){.code = is_linear ? ERG_DO_LINEAR : ERG_DO_MAP,
+                               .op = first->op,
+                               .count = batch->count,
+                               .out = out,
+                               .operands = operands,
+                               .operand_count = count});
+  return out.slot;
+}
+
+static uint32_t emit_scan(emitter *self, const erg_batch *batch) {
+  erg_operand *operands = ERG_NEW(self->arena, erg_operand, 3);
+  operands[0] = vector_operand(self, batch, 0);
+  operands[2] = vector_operand(self, batch, 2);
+  uint32_t initial = slot_of(self, lane_node(self, batch, 0)->operand[1]);
+  new_slots(self, 1); /* for the lane before the first */
+  erg_operand out = new_vector(self, batch->count);
+  operands[1] = (erg_operand){.kind = ERG_SLICE, .slot = out.slot - 1};
+  emit(self, (erg_instruction){.code = ERG_DO_SCAN,
+                               .count = batch->count,
+                               .out = out,
+                               .operands = operands,
+                               .initial = initial});
+  return out.slot;
+}
+
+static const erg_dense *pad_matrix(erg_matrix matrix, erg_arena *arena) {
+  size_t blocks = (matrix.rows + ERG_NORM_BLOCK - 1) / ERG_NORM_BLOCK;
+  size_t stride = erg_padded(matrix.columns);
+  double *entries = ERG_NEW(arena, double, blocks *ERG_NORM_BLOCK *stride);
+  uint32_t *begin = ERG_NEW(arena, uint32_t, 2 * blocks);
+  uint32_t *end = begin + blocks;
+  for (size_t row = 0; row < matrix.rows; row++) {
+    size_t block = row / ERG_NORM_BLOCK;
+    for (uint32_t column = 0; column < matrix.columns; column++) {
+      entries[row * stride + column] = matrix.entries[row * matrix.columns + column];
+      if (entries[row * stride + column] == 0)
+        continue;
+      if (end[block] == 0 || column < begin[block])
+        begin[block] = column - column % ERG_PADDING;
+      if (column >= end[block])
+        end[block] = (uint32_t)erg_padded(column + 1);
+    }
+  }
+  erg_dense *dense = ERG_NEW(arena, erg_dense, 1);
+  *dense = (erg_dense){entries, blocks, stride, begin, end};
+  return dense;
+}
+
+static uint32_t emit_norm(emitter *self, const erg_node *norm) {
+  size_t count = norm->term_count;
+  uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded(count));
+  for (size_t lane = 0; lane < erg_padded(count); lane++)
+    slots[lane] = slot_of(self, erg_node_operand(self->graph, norm, lane < count ? lane : 0));
+  erg_operand *operand = ERG_NEW(self->arena, erg_operand, 1);
+  *operand = emit_gather(self, slots, count);
+  if (!self->dense[norm->matrix])
+    self->dense[norm->matrix] = pad_matrix(self->graph->matrices[norm->matrix], self->arena);
+  erg_operand out = {.kind = ERG_SHARED, .slot = new_slots(self, 1)};
+  emit(self, (erg_instruction){.code = ERG_DO_NORM,
+                               .count = count,
+                               .out = out,
+                               .operands = operand,
+                               .matrix = self->dense[norm->matrix]});
+  return out.slot;
+}
+
+/* Appends the terms, with slots for nodes, to `to`, which holds `*used` already. */
+static erg_step linear_step(emitter *self, const erg_term *terms, size_t count, erg_term *to,
+                            uint32_t *used) {
+  erg_step step = {.op = ERG_OP_LINEAR, .operand = {*used, (uint32_t)count}};
+  for (size_t i = 0; i < count; i++)
+    to[(*used)++] = (erg_term){slot_of(self, terms[i].node), terms[i].weight};
+  return step;
+}
+
+static erg_step elementwise_step(emitter *self, const erg_node *node) {
+  erg_step step = {.op = node->op};
+  for (int i = 0; i < erg_op_operands(node->op); i++) {
+    step.operand[i] = slot_of(self, node->operand[i]);
+    if (self->graph->nodes[node->operand[i]].op != ERG_OP_CONSTANT)
+      step.varying |= 1U << i;
+  }
+  return step;
+}
+
+static void emit_steps(emitter *self, size_t number) {
+  const erg_batch *batch = &self->schedule.batches[number];
+  size_t term_count = 0;
+  for (size_t lane = 0; lane < batch->count; lane++)
+    if (lane_node(self, batch, lane)->op == ERG_OP_LINEAR)
+      term_count += lane_node(self, batch, lane)->term_count;
+  erg_step *steps = ERG_NEW(self->arena, erg_step, batch->count);
+  erg_term *terms = ERG_NEW(self->arena, erg_term, term_count);
+  uint32_t used = 0;
+  self->first_slot[number] = new_slots(self, batch->count);
+  for (size_t lane = 0; lane < batch->count; lane++) {
+    const erg_node *node = lane_node(self, batch, lane);
+    steps[lane] = node->op == ERG_OP_LINEAR
+                      ? linear_step(self, self->graph->terms + node->first_term, node->term_count,
+                                    terms, &used)
+                      : elementwise_step(self, node);
+    steps[lane].out = self->first_slot[number] + (uint32_t)lane;
+    steps[lane].constant = node->constant;
+  }
+  emit(self, (erg_instruction){
+                 .code = ERG_DO_STEPS, .count = batch->count, .steps = steps, .terms = terms});
+}
+
+static void emit_batch(emitter *self, size_t number) {
+  const erg_batch *batch = &self->schedule.batches[number];
+  if (batch->kind == ERG_BATCH_SCALARS)
+    emit_steps(self, number);
+  else if (batch->kind == ERG_BATCH_VECTOR)
+    self->first_slot[number] = emit_vector(self, batch);
+  else if (batch->kind == ERG_BATCH_SCAN)
+    self->first_slot[number] = emit_scan(self, batch);
+  else if (batch->kind == ERG_BATCH_NORM)
+    self->first_slot[number] = emit_norm(self, lane_node(self, batch, 0));
+}
+
+static void emit_result(emitter *self) {
+  const erg_fusion *fusion = &self->fusion;
+  erg_term *terms = ERG_NEW(self->arena, erg_term, fusion->term_count);
+  erg_step *step = ERG_NEW(self->arena, erg_step, 1);
+  uint32_t used = 0;
+  *step = linear_step(self, fusion->terms, fusion->term_count, terms, &used);
+  step->constant = fusion->constant;
+  step->out = self->program->result = new_slots(self, 1);
+  emit(self, (erg_instruction){.code = ERG_DO_STEPS, .count = 1, .steps = step, .terms = terms});
+}
+
+static void emit_total(emitter *self, size_t number) {
+  const erg_role *role = &self->fusion.roles[number];
+  erg_operand *operands = ERG_NEW(self->arena, erg_operand, 2);
+  operands[0] = (erg_operand){.kind = ERG_DATA, .data = role->weights};
+  operands[1] =
+      (erg_operand){.kind = role->local ? ERG_LOCAL : ERG_SLICE, .slot = self->first_slot[number]};
+  emit(self, (erg_instruction){.code = ERG_DO_TOTAL,
+                               .count = self->schedule.batches[number].count,
+                               .operands = operands});
+}
+
+static size_t tile_for(const emitter *self, size_t first, size_t lanes) {
+  size_t vectors = 2; /* a guess at the gathers */
+  for (size_t number = self->fusion.roles[first].next; number;
+       number = self->fusion.roles[number].next)
+    vectors++;
+  size_t most = TILE_SLOTS / vectors > SHORTEST_TILE ? TILE_SLOTS / vectors : SHORTEST_TILE;
+  size_t tiles = (lanes + most - 1) / most;
+  return erg_padded((lanes + tiles - 1) / tiles);
+}
+
+static void emit_loop(emitter *self, size_t first) {
+  erg_program *program = self->program;
+  size_t lanes = erg_padded(self->schedule.batches[first].count);
+  erg_loop loop = {
+      .first = self->instruction_count, .lanes = lanes, .tile = tile_for(self, first, lanes)};
+  self->loop = &loop;
+  size_t number = first;
+  do {
+    if (self->fusion.roles[number].local)
+      emit_batch(self, number);
+    if (self->fusion.roles[number].weights)
+      emit_total(self, number);
+    number = self->fusion.roles[number].next;
+  } while (number);
+  self->loop = NULL;
+  loop.end = self->instruction_count;
+
+  program->loops = erg_reserve(self->arena, program->loops, &self->loop_capacity,
+                               program->loop_count + 1, sizeof loop);
+  program->loops[program->loop_count++] = loop;
+  if (loop.local_slots > program->local_slots)
+    program->local_slots = loop.local_slots;
+}
+
+bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg_arena *arena,
+                 erg_arena *scratch) {
+  erg_graph simple;
+  erg_graph_init(&simple, scratch, graph->dim);
+  root = erg_simplify(graph, root, &simple);
+  erg_graph_finish(&simple);
+  if (simple.too_large)
+    return false;
+
+  /* Slot 0 is taken even without inputs, so that 0 can mean "no slot yet". */
+  *program = (erg_program){.dim = graph->dim, .slot_count = erg_padded(graph->dim + 1)};
+  emitter self = {.program = program, .arena = arena, .graph = &simple};
+  self.schedule = erg_schedule_graph(&simple, root, scratch);
+  self.fusion = erg_plan_fusion(&self.schedule, root, arena, scratch);
+  self.first_slot = ERG_NEW(scratch, uint32_t, self.schedule.batch_count);
+  self.constant_slot = ERG_NEW(scratch, uint32_t, simple.node_count);
+  self.dense = ERG_NEW(scratch, const erg_dense *, simple.matrix_count);
+
+  for (size_t number = 0; number < self.schedule.batch_count; number++)
+    if (!self.fusion.roles[number].local)
+      emit_batch(&self, number);
+  emit_result(&self);
+  program->main_count = self.instruction_count;
+  for (size_t number = 0; number < self.schedule.batch_count; number++)
+    if (self.fusion.roles[number].starts_loop)
+      emit_loop(&self, number);
+  /* The last slice's padding lanes may reach past it. */
+  program->slot_count = erg_padded(program->slot_count) + ERG_PADDING;
+  return true;
+}

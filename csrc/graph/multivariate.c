@@ -1,0 +1,173 @@
+#include "graph/multivariate.h"
+
+#include <math.h>
+
+#include "base/linalg.h"
+#include "base/special.h"
+#include "graph/densities.h"
+
+/* Smaller normals stay as sums of squares, which vectorise and fold across observations. */
+enum { SMALLEST_MATRIX = 9 };
+
+static erg_value total_of(erg_builder *builder, size_t dim, const erg_value *values) {
+  erg_value total = erg_constant(0);
+  for (size_t i = 0; i < dim; i++)
+    total = erg_add(builder, total, values[i]);
+  return total;
+}
+
+void erg_log_shares(erg_builder *builder, size_t dim, erg_value *weights) {
+  erg_value total = total_of(builder, dim, weights);
+  erg_require(builder, ERG_OP_REQUIRE_POSITIVE, total);
+  erg_value log_total = erg_log_value(builder, total);
+  for (size_t i = 0; i < dim; i++) {
+    erg_require(builder, ERG_OP_REQUIRE_NONNEGATIVE, weights[i]);
+    weights[i] = erg_subtract(builder, erg_log_value(builder, weights[i]), log_total);
+  }
+}
+
+erg_value erg_dirichlet_value(erg_builder *builder, size_t dim, const erg_value *x,
+                              const erg_value *alpha) {
+  erg_value density = erg_unary(builder, ERG_OP_LGAMMA, total_of(builder, dim, alpha));
+  erg_value least = x[0];
+  for (size_t i = 0; i < dim; i++) {
+    erg_require(builder, ERG_OP_REQUIRE_POSITIVE, alpha[i]);
+    erg_value kernel = erg_weighted_log_value(builder, erg_shift(alpha[i], -1), x[i]);
+    erg_value term = erg_subtract(builder, kernel, erg_unary(builder, ERG_OP_LGAMMA, alpha[i]));
+    density = erg_add(builder, density, term);
+    least = erg_binary(builder, ERG_OP_MIN, least, x[i]);
+  }
+  erg_value outside = erg_constant(-INFINITY);
+  erg_value excess = erg_unary(builder, ERG_OP_ABS, erg_shift(total_of(builder, dim, x), -1));
+  density = erg_if_less(builder, least, erg_constant(0), outside, density);
+  return erg_if_less(builder, erg_constant(1e-8), excess, outside, density);
+}
+
+erg_value erg_multinomial_value(erg_builder *builder, size_t dim, const erg_value *x, double size,
+                                const erg_value *log_shares) {
+  erg_value density = erg_constant(erg_lgamma(size + 1));
+  for (size_t i = 0; i < dim; i++) {
+    double count = x[i].number;
+    if (!erg_domain_has(&erg_count, count))
+      return erg_constant(-INFINITY);
+    size -= count;
+    if (count > 0)
+      density = erg_add(builder, density,
+                        erg_shift(erg_scale(log_shares[i], count), -erg_lgamma(count + 1)));
+  }
+  return size == 0 ? density : erg_constant(-INFINITY);
+}
+
+/* start - a . b */
+static erg_value less_products(erg_builder *builder, erg_value start, size_t count,
+                               const erg_value *a, const erg_value *b) {
+  for (size_t k = 0; k < count; k++)
+    if (!erg_is_constant(a[k]) || a[k].number != 0)
+      start = erg_subtract(builder, start, erg_multiply(builder, a[k], b[k]));
+  return start;
+}
+
+void erg_cholesky_values(erg_builder *builder, size_t dim, erg_value *matrix) {
+  for (size_t i = 0; i < dim && !builder->graph.too_large; i++) {
+    erg_value *row = matrix + i * dim;
+    for (size_t j = 0; j < i; j++) {
+      erg_value rest = less_products(builder, row[j], j, row, matrix + j * dim);
+      row[j] = erg_divide(builder, rest, matrix[j * dim + j]);
+    }
+    erg_value pivot = less_products(builder, row[i], i, row, row);
+    erg_require(builder, ERG_OP_REQUIRE_POSITIVE, pivot);
+    row[i] = erg_unary(builder, ERG_OP_SQRT, pivot);
+  }
+}
+
+static bool is_constant_triangle(size_t dim, const erg_value *lower) {
+  for (size_t i = 0; i < dim; i++)
+    for (size_t j = 0; j <= i; j++)
+      if (!erg_is_constant(lower[i * dim + j]))
+        return false;
+  return true;
+}
+
+/* The inverse of L, or for a precision its transpose. */
+static erg_matrix whitening_matrix(const erg_normal_factor *factor, erg_arena *arena) {
+  size_t dim = factor->dim;
+  double *entries = ERG_NEW(arena, double, dim *dim);
+  for (size_t i = 0; i < dim; i++) {
+    const erg_value *row = factor->lower + i * dim;
+    for (size_t j = 0; j <= i && factor->is_precision; j++)
+      entries[j * dim + i] = row[j].number;
+    if (factor->is_precision)
+      continue;
+    entries[i * dim + i] = 1 / row[i].number;
+    for (size_t j = 0; j < i; j++)
+      erg_axpy(j + 1, -row[j].number / row[i].number, entries + j * dim, entries + i * dim);
+  }
+  return (erg_matrix){entries, dim, dim};
+}
+
+erg_normal_factor erg_normal_factor_of(erg_builder *builder, size_t dim, const erg_value *lower,
+                                       bool is_precision) {
+  erg_graph *graph = &builder->graph;
+  erg_normal_factor factor = {.dim = dim,
+                              .lower = lower,
+                              .is_precision = is_precision,
+                              .log_constant = erg_constant(-(double)dim * ERG_LOG_SQRT_2PI),
+                              .residuals = ERG_NEW(graph->arena, erg_value, dim)};
+  for (size_t i = 0; i < dim; i++) {
+    erg_value term = erg_scale(erg_log_value(builder, lower[i * dim + i]), is_precision ? 1 : -1);
+    factor.log_constant = erg_add(builder, factor.log_constant, term);
+  }
+  factor.has_matrix = dim >= SMALLEST_MATRIX && is_constant_triangle(dim, lower);
+  if (factor.has_matrix)
+    factor.matrix = erg_graph_matrix(graph, whitening_matrix(&factor, graph->arena));
+  return factor;
+}
+
+static erg_value norm_by_matrix(erg_builder *builder, const erg_normal_factor *factor) {
+  erg_graph *graph = &builder->graph;
+  size_t dim = factor->dim;
+  erg_term *terms = ERG_NEW(graph->arena, erg_term, dim);
+  double number = 0;
+  for (size_t i = 0; i < dim; i++) {
+    terms[i].node = erg_value_ref(builder, factor->residuals[i]);
+    double z = 0;
+    for (size_t j = 0; j < dim; j++)
+      z += graph->matrices[factor->matrix].entries[i * dim + j] * factor->residuals[j].number;
+    number += z * z;
+  }
+  bool is_constant = true;
+  for (size_t i = 0; i < dim; i++)
+    is_constant &= erg_is_constant(factor->residuals[i]);
+  erg_value norm = is_constant
+                       ? erg_constant(number)
+                       : erg_node_value(erg_graph_norm(graph, factor->matrix, terms), number);
+  graph->arena->release(graph->arena, terms);
+  return norm;
+}
+
+static erg_value norm_by_rows(erg_builder *builder, const erg_normal_factor *factor) {
+  size_t dim = factor->dim;
+  erg_value *z = factor->residuals;
+  erg_value norm = erg_constant(0);
+  for (size_t i = 0; i < dim; i++) {
+    const erg_value *row = factor->lower + i * dim;
+    if (factor->is_precision) {
+      z[i] = erg_multiply(builder, row[i], z[i]);
+      for (size_t j = i + 1; j < dim; j++)
+        z[i] = erg_add(builder, z[i], erg_multiply(builder, factor->lower[j * dim + i], z[j]));
+    } else {
+      z[i] = erg_divide(builder, less_products(builder, z[i], i, row, z), row[i]);
+    }
+    norm = erg_add(builder, norm, erg_square(builder, z[i]));
+  }
+  return norm;
+}
+
+erg_value erg_mvnormal_value(erg_builder *builder, const erg_normal_factor *factor,
+                             const erg_value *x, const erg_value *mean) {
+  for (size_t i = 0; i < factor->dim; i++)
+    factor->residuals[i] = erg_subtract(builder, x[i], mean[i]);
+  erg_value norm =
+      factor->has_matrix ? norm_by_matrix(builder, factor) : norm_by_rows(builder, factor);
+  return erg_add(builder, erg_scale(norm, -0.5), factor->log_constant);
+}

@@ -1,0 +1,214 @@
+-- Compiles a Lua log density: records it, checks the recording against the closure, and keeps one
+-- compiled path for each way that its comparisons come out.
+
+local agreement = require "ergodic.compile.agreement"
+local core = require "ergodic.core"
+local jumps = require "ergodic.compile.jumps"
+local trials = require "ergodic.compile.trials"
+
+local compile = {}
+
+local MOST_PATHS = 64
+local MOST_PATHS_AT_PROBES = 4
+
+---@class ergodic.Path
+---@field holds fun(self: ergodic.Path, x: number[]): boolean
+---@field value fun(self: ergodic.Path, x: number[]): number
+---@field gradient fun(self: ergodic.Path, x: number[], most_lanes?: integer): number, number[]
+---@field branches fun(self: ergodic.Path, x: number[]): number
+---@field target fun(self: ergodic.Path, find: function): userdata
+
+---@class ergodic.Compiled
+---@field f fun(x: any[]): any
+---@field discrete table<integer, true>
+---@field discrete_count integer
+---@field paths ergodic.Path[]
+---@field best number the highest log density seen
+---@field targets table<userdata, true>
+---@field unrecordable boolean some path has no recorded form
+---@field jumps boolean
+local Compiled = {}
+Compiled.__index = Compiled
+
+---The closure's value, or nil where it raises. An error that does not come again was no fault of
+---the density's, but Ctrl-C or the like, and is passed on.
+---@param x number[]
+---@return number?
+function Compiled:try(x)
+  local ok, value = pcall(core.call_density, self.f, x)
+  if not ok then
+    local ok_again, again = pcall(core.call_density, self.f, x)
+    if ok_again or (type(value) == "string" and again ~= value) then
+      error(value, 0)
+    end
+  elseif type(value) == "number" then
+    self.best = agreement.is_finite(value) and math.max(self.best, value) or self.best
+    return value
+  end
+  return nil
+end
+
+---@param x number[]
+---@return ergodic.Path?
+function Compiled:known_path(x)
+  for _, path in ipairs(self.paths) do
+    if path:holds(x) then
+      return path
+    end
+  end
+  return nil
+end
+
+---@param closure number?
+---@param compiled number
+---@return string
+function Compiled:mismatch(closure, compiled)
+  return ("%sthe density gave %s where its recording gave %.10g; it may compare a parameter with ==, use one "
+    .. "as a table key, keep state between calls, or lose digits to rounding")
+    :format(self.position, closure and ("%.10g"):format(closure) or "an error", compiled)
+end
+
+---Records the path through x, where the closure gives `value`.
+---@param x number[]
+---@param value number
+---@return ergodic.Recording? recording
+---@return string? why_not
+function Compiled:add_path(x, value)
+  local recording, why_not = core.record_path(self.f, x, self.discrete)
+  if not recording then
+    return nil, why_not
+  elseif not agreement.close(value, recording.path:value(x), self.best) then
+    return nil, self:mismatch(value, recording.path:value(x))
+  elseif not recording.path:holds(x) then
+    return nil, (recording.guard_position or "") .. "the density has a comparison that rounding decides"
+  elseif trials.inspects_clamps(self, x, recording) then
+    return nil, recording.clamp_position
+      .. "the density uses a result of math.min, math.max or mc.if_less with == or as a table key"
+  end
+  if #self.paths == MOST_PATHS then
+    table.remove(self.paths, 2)
+  end
+  table.insert(self.paths, recording.path)
+  return recording
+end
+
+---What a target asks when its path stops holding: another path, or else the closure's value.
+---@param x number[]
+---@param for_gradient boolean
+---@return ergodic.Path|number
+function Compiled:find(x, for_gradient)
+  local path = self:known_path(x)
+  if path then
+    return path
+  end
+  local value = core.call_density(self.f, x)
+  if type(value) ~= "number" then
+    error(("%sthe density returned %s, not a number"):format(self.position, type(value)), 0)
+  end
+  local hopeless = self.unrecordable or #self.paths == MOST_PATHS
+  if not agreement.is_finite(value) or (hopeless and not for_gradient) then
+    return value
+  end
+  local recording = self:add_path(x, value)
+  self.unrecordable = self.unrecordable or not recording
+  return recording and recording.path or value
+end
+
+---A target for one chain.
+---@return userdata
+function Compiled:target()
+  local target = self.paths[1]:target(function(x, for_gradient) return self:find(x, for_gradient) end)
+  self.targets[target] = true
+  return target
+end
+
+---@param x number[]
+---@param value number? the closure's
+---@return string? why_not
+function Compiled:check(x, value)
+  local path = self:known_path(x)
+  local compiled = path and path:value(x)
+  if compiled and not agreement.close(value or -math.huge, compiled, self.best) then
+    return self:mismatch(value, compiled)
+  end
+  return nil
+end
+
+---Audits the compiled density at x, and at a point that each target has lately rejected.
+---@param x number[]
+---@return boolean agrees
+---@return string? why_not
+function Compiled:agrees(x)
+  local why_not = self:check(x, self:try(x))
+  for target in pairs(self.targets) do
+    local rejected = core.rejected_point(target)
+    why_not = why_not or (rejected and self:check(rejected, self:try(rejected)))
+  end
+  return why_not == nil, why_not
+end
+
+---@param probes number[][]
+---@param values (number?)[]
+---@return string? why_not
+function Compiled:cover(probes, values)
+  local has_switches, finite = false, {}
+  for i, x in ipairs(probes) do
+    if agreement.is_finite(values[i]) then
+      table.insert(finite, x)
+      if not self:known_path(x) then
+        local recording, why_not = self:add_path(x, values[i])
+        if not recording then
+          return why_not
+        end
+        local too_many = #self.paths > MOST_PATHS_AT_PROBES and self.discrete_count == 0
+        if too_many or (#self.paths == 1 and trials.has_many_branches(self, x, recording)) then
+          return (recording.guard_position or self.position) .. "the density branches on its parameters in too many "
+            .. "ways; mc.if_less, math.min, math.max and math.abs record without branching"
+        end
+        has_switches = has_switches or recording.guards > 2 * self.discrete_count or recording.branches > 0
+      end
+    end
+  end
+  self.jumps = has_switches and jumps.found(self, finite)
+  return #finite == 0 and "the density is not finite at any starting point" or nil
+end
+
+---@param f fun(x: any[]): any takes a flat array of numbers or of stand-ins for them
+---@param probes number[][] scattered points, at which the recording must match the closure
+---@param settings? { discrete?: table<integer, true>, position?: string } `position` is "file:line"
+---@return ergodic.Compiled? compiled
+---@return string? why_not
+function compile.density(f, probes, settings)
+  settings = settings or {}
+  local self = setmetatable({
+    f = f,
+    position = settings.position and settings.position .. ": " or "",
+    discrete = settings.discrete or {},
+    discrete_count = 0,
+    paths = {},
+    best = -math.huge,
+    targets = setmetatable({}, { __mode = "k" }),
+    unrecordable = false,
+  }, Compiled)
+  for _ in pairs(self.discrete) do
+    self.discrete_count = self.discrete_count + 1
+  end
+
+  -- Calls before the recording let the density fill its caches; the call after it shows whether it
+  -- has kept anything, and replaces stand-ins in its variables by numbers.
+  local values = {}
+  for i, x in ipairs(probes) do
+    values[i] = self:try(x)
+  end
+  local why_not = self:cover(probes, values)
+  values[#probes] = self:try(probes[#probes])
+  for i, x in ipairs(probes) do
+    why_not = why_not or self:check(x, values[i])
+  end
+  if why_not then
+    return nil, why_not
+  end
+  return self
+end
+
+return compile

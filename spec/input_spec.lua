@@ -3,7 +3,7 @@ local mc = require "ergodic"
 local function reader(read)
   return function(text, opts)
     local path = os.tmpname()
-    assert(io.open(path, "wb")):write(text):close()
+    assert(io.open(path, "ab")):write(text):close()
     local results = table.pack(pcall(read, path, opts))
     os.remove(path)
     assert(results[1], results[2])

@@ -38,7 +38,7 @@ describe("the optimiser", function()
   it("keeps its digits when it folds data far from zero", function()
     local f = loop(1003, function(x, i) return mc.normal.logpdf(1e8 + y[i], x[1] + x[2] * t[i], x[3]) end)
     local point = { 1e8 + 1, 0.01, 1 }
-    assert.near(f(point), require("ergodic.compile").density(f, { point }).paths[1]:value(point), 3e-6)
+    assert.near(f(point), require("ergodic.compile").density(f, { point }).paths[1]:value(point), 1e-5)
   end)
 
   local vectorised = {

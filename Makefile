@@ -68,4 +68,5 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+include $(wildcard mk/*.mk)
 -include $(OBJECTS:.o=.d)

@@ -9,6 +9,7 @@
 #include "adapt/hessian.h"
 #include "adapt/start.h"
 
+enum { MANY_DIMENSIONS = 10000 }; /* from here on, memory limits the window */
 enum { FEWEST_DRAWS = 4, MOST_DRAWS = 256, EARLY_STEPS = 30, EARLY_DEPTH = 6 };
 
 typedef struct {
@@ -80,9 +81,8 @@ static double expected_work(erg_window *window, const erg_metric *metric) {
 static void fit_factor(warmup *self, erg_target *target, double most_excess, erg_stream *stream) {
   erg_metric *metric = &self->nuts->metric;
   erg_window *window = &self->window;
-  if (erg_fit_stretches(self->stretcher, window, most_excess, stream, metric))
-    return;
-  if (metric->rank > 0) {
+  bool complete = erg_fit_stretches(self->stretcher, window, most_excess, stream, metric);
+  if (!complete && metric->rank > 0) {
     /* Correlations had distorted the scales. */
     erg_fit_scales(window, most_excess, metric);
     erg_fit_stretches(self->stretcher, window, most_excess, stream, metric);
@@ -162,7 +162,7 @@ erg_adapter *erg_nuts_warmup_new(erg_arena *arena, erg_kernel *kernel,
   static const erg_adapter_type type = {start, observe, transfer};
   erg_nuts *nuts = (erg_nuts *)kernel;
   size_t dim = nuts->metric.dim, last_fit = plan->steps - (plan->steps + 3) / 4;
-  size_t spacing = 1 + last_fit / MOST_DRAWS;
+  size_t spacing = 1 + last_fit / (dim < MANY_DIMENSIONS ? MOST_DRAWS : MOST_DRAWS / 4);
   warmup *self = ERG_NEW(arena, warmup, 1);
   *self = (warmup){.adapter = {&type},
                    .nuts = nuts,

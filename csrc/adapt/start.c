@@ -24,6 +24,8 @@ static const double FAR_OFF = 8;
 struct erg_climber {
   erg_ascent *ascent;
   double *gradient, *shaken, *shaken_gradient, *curvatures;
+  erg_point scout;
+  double *scout_scales;
 };
 
 static double between(erg_stream *stream, double low, double high) {
@@ -64,9 +66,14 @@ bool erg_find_start(erg_target *target, erg_point *point, erg_stream *stream) {
 
 erg_climber *erg_climber_new(erg_arena *arena, size_t dim) {
   erg_climber *climber = ERG_NEW(arena, erg_climber, 1);
-  double *block = ERG_NEW(arena, double, 4 * dim);
-  *climber = (erg_climber){erg_ascent_new(arena, dim), block, block + dim, block + 2 * dim,
-                           block + 3 * dim};
+  double *block = ERG_NEW(arena, double, 6 * dim);
+  *climber = (erg_climber){.ascent = erg_ascent_new(arena, dim),
+                           .gradient = block,
+                           .shaken = block + dim,
+                           .shaken_gradient = block + 2 * dim,
+                           .curvatures = block + 3 * dim,
+                           .scout = {.x = block + 4 * dim},
+                           .scout_scales = block + 5 * dim};
   return climber;
 }
 
@@ -130,9 +137,23 @@ static void sweep(erg_climber *climber, erg_target *target, erg_point *point, er
   }
 }
 
-void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
-               double *scales) {
-  /* In the typical set each scaled slope is about 1. Half steps cannot jump over it to the mode. */
+/* Height times width, so that a narrow peak is not preferred for its height alone. */
+static double log_mass(const erg_point *point, size_t dim, const double *scales) {
+  double total = point->log_density;
+  for (size_t i = 0; i < dim; i++)
+    total += log(scales[i]);
+  return total;
+}
+
+static void copy_point(size_t dim, const erg_point *from, erg_point *to) {
+  memcpy(to->x, from->x, dim * sizeof(double));
+  to->log_density = from->log_density;
+  to->has_gradient = false;
+}
+
+/* In the typical set each scaled slope is about 1. Half steps cannot jump over it to the mode. */
+static void climb_slopes(erg_climber *climber, erg_target *target, erg_point *point,
+                         erg_stream *stream, double *scales) {
   erg_ascent_goal goal = {.most_steps = 40, .stride = 0.5, .steepness = 3.0 * target->dim + 10};
   guess_scales(target->dim, point->x, scales);
   for (int round = 0; round < MOST_ROUNDS; round++) {
@@ -144,28 +165,73 @@ void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_s
   }
 }
 
-/* Height times width, so that a narrow peak is not preferred for its height alone. */
-static double log_mass(const erg_point *point, size_t dim, const double *scales) {
-  double total = point->log_density;
-  for (size_t i = 0; i < dim; i++)
-    total += log(scales[i]);
-  return total;
+static void scout_ahead(erg_climber *climber, erg_target *target, const erg_point *point,
+                        const double *scales) {
+  erg_ascent_goal goal = {.most_steps = 50, .stride = 1, .steepness = 1e-12};
+  copy_point(target->dim, point, &climber->scout);
+  erg_ascend(climber->ascent, target, &climber->scout, scales, goal);
+}
+
+/* Slopes are also gentle far down a narrow ridge. A scout goes on to the top, and the point follows
+ * only while that leads to much more mass, which the neck of a funnel does not. */
+static void climb_ridge(erg_climber *climber, erg_target *target, erg_point *point,
+                        erg_stream *stream, double *scales) {
+  size_t dim = target->dim;
+  double margin = FAR_OFF + 2.0 * dim;
+  erg_point *scout = &climber->scout;
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    scout_ahead(climber, target, point, scales);
+    if (scout->log_density < point->log_density + margin)
+      return;
+    memcpy(climber->scout_scales, scales, dim * sizeof *scales);
+    sweep(climber, target, scout, stream, climber->scout_scales, FAR_OFF, true);
+    if (log_mass(scout, dim, climber->scout_scales) < log_mass(point, dim, scales) + margin / 2)
+      return;
+    copy_point(dim, scout, point);
+    memcpy(scales, climber->scout_scales, dim * sizeof *scales);
+  }
+}
+
+void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
+               double *scales) {
+  climb_slopes(climber, target, point, stream, scales);
+  climb_ridge(climber, target, point, stream, scales);
+}
+
+/* From a scale that is too small for its units, a hierarchical model pools everything and is slow
+ * to recover. So if the way up from `best` leads to large values, this makes every positive
+ * parameter larger still. */
+static void enlarge_start(erg_climber *climber, erg_target *target, const erg_point *best,
+                          const double *scales, erg_point *start) {
+  scout_ahead(climber, target, best, scales);
+  double largest = 0;
+  for (size_t i = 0; i < target->dim; i++)
+    largest = fmax(largest, fabs(climber->scout.x[i]));
+  if (largest < 20)
+    return;
+  for (size_t i = 0; i < target->dim; i++)
+    start->x[i] += log(100 * largest);
+  start->log_density = target->eval(target, start->x, NULL);
 }
 
 bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, erg_stream *stream) {
   size_t dim = target->dim;
   erg_climber *climber = erg_climber_new(arena, dim);
   double *scales = ERG_NEW(arena, double, dim), best = -INFINITY;
+  double *best_scales = ERG_NEW(arena, double, dim);
   erg_point rival = {.x = ERG_NEW(arena, double, dim)};
   int climbs = 0;
   for (; climbs < CLIMBS && erg_find_start(target, &rival, stream); climbs++) {
-    erg_climb(climber, target, &rival, stream, scales);
+    if (climbs == CLIMBS - 1)
+      enlarge_start(climber, target, point, best_scales, &rival);
+    if (!isfinite(rival.log_density))
+      break;
+    climb_slopes(climber, target, &rival, stream, scales);
     double mass = log_mass(&rival, dim, scales);
-    if (climbs == 0 || mass > best + 20 + 2.0 * dim) {
+    if (climbs == 0 || mass > best + 15 + 0.5 * dim) {
       best = mass;
-      memcpy(point->x, rival.x, dim * sizeof(double));
-      point->log_density = rival.log_density;
-      point->has_gradient = false;
+      copy_point(dim, &rival, point);
+      memcpy(best_scales, scales, dim * sizeof *scales);
     }
   }
   return climbs > 0;

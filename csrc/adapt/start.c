@@ -3,6 +3,7 @@
  * scales then follow ridges, on which single coordinates make no headway. */
 #include "adapt/start.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -165,27 +166,31 @@ static void climb_slopes(erg_climber *climber, erg_target *target, erg_point *po
   }
 }
 
-static void scout_ahead(erg_climber *climber, erg_target *target, const erg_point *point,
+/* More than the way from the typical set to the mode. */
+static double large_gain(size_t dim) {
+  return FAR_OFF + 2.0 * dim;
+}
+
+/* Sends the scout towards the top, and returns whether it gained much. */
+static bool scout_ahead(erg_climber *climber, erg_target *target, const erg_point *point,
                         const double *scales) {
   erg_ascent_goal goal = {.most_steps = 50, .stride = 1, .steepness = 1e-12};
   copy_point(target->dim, point, &climber->scout);
   erg_ascend(climber->ascent, target, &climber->scout, scales, goal);
+  return climber->scout.log_density > point->log_density + large_gain(target->dim);
 }
 
 /* Slopes are also gentle far down a narrow ridge. A scout goes on to the top, and the point follows
- * only while that leads to much more mass, which the neck of a funnel does not. */
+ * only while it gains mass as well as height, which the neck of a funnel does not. */
 static void climb_ridge(erg_climber *climber, erg_target *target, erg_point *point,
                         erg_stream *stream, double *scales) {
   size_t dim = target->dim;
-  double margin = FAR_OFF + 2.0 * dim;
   erg_point *scout = &climber->scout;
-  for (int round = 0; round < MOST_ROUNDS; round++) {
-    scout_ahead(climber, target, point, scales);
-    if (scout->log_density < point->log_density + margin)
-      return;
+  for (int round = 0; round < MOST_ROUNDS && scout_ahead(climber, target, point, scales); round++) {
     memcpy(climber->scout_scales, scales, dim * sizeof *scales);
     sweep(climber, target, scout, stream, climber->scout_scales, FAR_OFF, true);
-    if (log_mass(scout, dim, climber->scout_scales) < log_mass(point, dim, scales) + margin / 2)
+    double mass_gain = log_mass(scout, dim, climber->scout_scales) - log_mass(point, dim, scales);
+    if (mass_gain < 0.75 * fmax(scout->log_density - point->log_density, large_gain(dim)))
       return;
     copy_point(dim, scout, point);
     memcpy(scales, climber->scout_scales, dim * sizeof *scales);
@@ -199,19 +204,25 @@ void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_s
 }
 
 /* From a scale that is too small for its units, a hierarchical model pools everything and is slow
- * to recover. So if the way up from `best` leads to large values, this makes every positive
- * parameter larger still. */
-static void enlarge_start(erg_climber *climber, erg_target *target, const erg_point *best,
-                          const double *scales, erg_point *start) {
-  scout_ahead(climber, target, best, scales);
-  double largest = 0;
-  for (size_t i = 0; i < target->dim; i++)
-    largest = fmax(largest, fabs(climber->scout.x[i]));
-  if (largest < 20)
+ * to recover. So if a funnel or a ridge lies ahead of `best`, this makes every positive parameter
+ * large and spreads the others to match, for a climb that comes from the wide end. */
+static void widen_start(erg_climber *climber, erg_target *target, const erg_point *best,
+                        const double *best_scales, erg_point *start, erg_stream *stream) {
+  size_t dim = target->dim;
+  if (!scout_ahead(climber, target, best, best_scales))
     return;
-  for (size_t i = 0; i < target->dim; i++)
+  double largest = 1000, *scales = climber->scout_scales;
+  for (size_t i = 0; i < dim; i++)
+    largest = fmax(largest, fabs(climber->scout.x[i]));
+  for (size_t i = 0; i < dim; i++)
     start->x[i] += log(100 * largest);
   start->log_density = target->eval(target, start->x, NULL);
+  if (!isfinite(start->log_density))
+    return;
+  erg_measure_scales(target, start, scales);
+  for (size_t i = 0; i < dim; i++)
+    if (scales[i] > 30) /* too wide for a logarithm */
+      erg_nudge_coordinate(target, start, i, scales[i] * erg_stream_normal(stream), DBL_MAX);
 }
 
 bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, erg_stream *stream) {
@@ -223,7 +234,7 @@ bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, er
   int climbs = 0;
   for (; climbs < CLIMBS && erg_find_start(target, &rival, stream); climbs++) {
     if (climbs == CLIMBS - 1)
-      enlarge_start(climber, target, point, best_scales, &rival);
+      widen_start(climber, target, point, best_scales, &rival, stream);
     if (!isfinite(rival.log_density))
       break;
     climb_slopes(climber, target, &rival, stream, scales);

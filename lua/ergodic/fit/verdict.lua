@@ -53,7 +53,7 @@ end
 
 ---The names that pass a test, and the first such quantity.
 ---@param test fun(quantity: ergodic.Quantity): any
----@return string[], table
+---@return string[], ergodic.Quantity?
 function Examination:select(test)
   local names, first = {}, nil
   for _, quantity in ipairs(self.quantities) do

@@ -35,7 +35,10 @@ local function described_paths(description, count)
       paths[#paths + 1] = path_to(key, indices)
     end
   end
-  return #paths == count and paths or errors.raise("fit:state: the file's ergodic_shape does not match its columns")
+  if #paths ~= count then
+    errors.raise("fit:state: the file's ergodic_shape does not match its columns")
+  end
+  return paths
 end
 
 ---@param names string[]

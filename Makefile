@@ -1,4 +1,5 @@
 # Builds the C core into $(BUILD)/ergodic/core.so. The Lua sources run in place, from lua/.
+# The other jobs are in mk/; README.md lists the targets.
 
 BUILD ?= build
 LUA ?= lua5.4
@@ -6,21 +7,19 @@ CFLAGS ?= -O2 -g
 LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
 # GSL is linked statically and hidden, so that its process-wide error handler stays the host's.
 GSL_LIBS ?= -l:libgsl.a -l:libgslcblas.a
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 PROJECT_CFLAGS = -std=c11 -D_DEFAULT_SOURCE -fPIC -fvisibility=hidden -fno-math-errno -fno-plt \
-  -pthread -Icsrc $(LUA_CFLAGS) $(WARNINGS)
+  -pthread -Icsrc $(LUA_CFLAGS) $(GSL_CFLAGS) $(WARNINGS) $(if $(DISPATCH),,-DERG_PORTABLE)
 
-# On x86-64, the processor's widest vectors are chosen at run time. PORTABLE=1 leaves that out.
-ifeq ($(PORTABLE),1)
-  PROJECT_CFLAGS += -DERG_PORTABLE
-else ifneq ($(filter x86_64%-gnu,$(shell $(CC) -dumpmachine)),)
-  $(BUILD)/csrc/graph/run/avx2.o: TARGET_CFLAGS = $(AVX2)
-  $(BUILD)/csrc/graph/run/avx512.o: TARGET_CFLAGS = $(AVX512)
-  VECTOR_LIBS = -lmvec
-endif
-AVX2 = -mavx2 -mfma -ffp-contract=fast
-AVX512 = $(AVX2) -mavx512f -mavx512dq -mavx512vl
+# On x86-64 with glibc, the widest vectors are chosen at run time. PORTABLE=1 leaves that out.
+DISPATCH = $(if $(filter 1,$(PORTABLE)),,$(filter x86_64%-gnu x86_64%-linux,$(shell $(CC) -dumpmachine)))
+AVX2 = $(if $(DISPATCH),-mavx2 -mfma -ffp-contract=fast)
+AVX512 = $(if $(DISPATCH),$(AVX2) -mavx512f -mavx512dq -mavx512vl)
+VECTOR_LIBS = $(if $(DISPATCH),-lmvec)
+$(BUILD)/csrc/graph/run/avx2.o: TARGET_CFLAGS = $(AVX2)
+$(BUILD)/csrc/graph/run/avx512.o: TARGET_CFLAGS = $(AVX512)
 
 SOURCES := $(sort $(wildcard csrc/*/*.c csrc/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -28,42 +27,45 @@ CORE := $(BUILD)/ergodic/core.so
 
 export ERGODIC_BUILD = $(BUILD)
 RUN_LUA = LUA_PATH='lua/?.lua;lua/?/init.lua;;' LUA_CPATH='$(BUILD)/?.so;;' $(LUA)
+IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all test lint lint-format lint-tidy lint-lua lint-types format clean
-all: $(CORE)
+.PHONY: all core demo test test-tools bench docs clean
+
+# Uses every core unless told otherwise, and waits for `deps` if that was asked for too.
+all: $(filter deps,$(MAKECMDGOALS))
+	@$(MAKE) $(IN_PARALLEL) core
+
+core: $(CORE)
+	@:
 
 $(CORE): $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(GSL_LIBS) $(VECTOR_LIBS) -lm \
+	@echo "link $@"
+	@$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(GSL_LIBS) $(VECTOR_LIBS) -lm \
 	  -Wl,--exclude-libs,ALL
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(TARGET_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@echo "compile $<"
+	@$(CC) $(PROJECT_CFLAGS) $(TARGET_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+demo: all
+	@$(RUN_LUA) examples/demo.lua
 
 test: all
-	busted
+	busted --exclude-tags=browser,packaging
 
-C_FILES = $(shell find csrc spec examples bench -name '*.[ch]')
+# These need a browser and LuaRocks, and build the core again.
+test-tools: all
+	busted --tags=browser,packaging
 
-lint: lint-format lint-tidy lint-lua lint-types
+SUITES ?= $(basename $(notdir $(wildcard bench/suites/*.lua)))
 
-lint-format:
-	clang-format --dry-run --Werror $(C_FILES)
+bench: all
+	@for suite in $(SUITES); do $(RUN_LUA) bench/suites/$$suite.lua || exit 1; done
 
-lint-tidy:
-	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	  xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(PROJECT_CFLAGS) $(AVX512)
-
-lint-lua:
-	luacheck --quiet .
-
-lint-types:
-	lua-language-server --check=lua --configpath=$(CURDIR)/.luarc.json --checklevel=Warning \
-	  --logpath=$(BUILD)/types
-
-format:
-	clang-format -i $(C_FILES)
+docs: all
+	$(RUN_LUA) -e 'io.write(require("ergodic.help.reference").markdown())' > docs/reference.md
 
 clean:
 	rm -rf $(BUILD)

@@ -45,7 +45,7 @@ function harness.r(code)
   local output = process:read("a")
   local ok = process:close()
   os.remove(path)
-  assert(ok, "R failed; `make deps-bench` installs it and its packages")
+  assert(ok, "R failed; `make deps bench` installs it and its packages")
   local values = {}
   for name, value in output:gmatch("@@([^=]+)=(%S+)") do
     values[name] = tonumber(value)

@@ -1,0 +1,15 @@
+# `make deps GOAL` installs the Debian packages that the goal needs; alone, those for the tests.
+
+PACKAGES = gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libgsl-dev lua-lpeg lua-cjson lua-readline
+PACKAGES_test = lua-busted gnuplot-nox tmux locales
+PACKAGES_test-tools = $(PACKAGES_test) chromium luarocks lua5.1 git zip unzip
+PACKAGES_test-asan = $(PACKAGES_test)
+PACKAGES_test-tsan = $(PACKAGES_test)
+PACKAGES_lint = clang clang-format clang-tidy lua-check
+PACKAGES_fuzz = clang libclang-rt-dev
+PACKAGES_bench = lua-busted gnuplot-nox r-base-core r-cran-mcmc r-cran-posterior
+
+.PHONY: deps
+deps:
+	@sh mk/install-packages.sh $(sort $(PACKAGES) \
+	  $(foreach goal,$(or $(FOR),$(filter-out deps,$(MAKECMDGOALS)),test),$(PACKAGES_$(goal))))

@@ -39,11 +39,8 @@ describe("an installation", function()
   after_each(function() shell.remove_folder(folder) end)
 
   it("by make install runs the main job", function()
-    run("mkdir stage && cd %s && cp -R Makefile mk bin lua %s/stage", shell.quote(shell.root), folder)
-    local build = os.getenv("ERGODIC_BUILD") or "build"
-    build = build:find("^/") and build or shell.root .. "/" .. build
     -- -o: the core is built already, perhaps with other flags.
-    run("make -C stage -o all install BUILD=%s DESTDIR=%s PREFIX=/opt", shell.quote(build), folder)
+    run("make -C %s -o all install BUILD=${ERGODIC_BUILD:-build} DESTDIR=$PWD PREFIX=/opt", shell.quote(shell.root))
     assert_runs_main_job("opt")
   end)
 

@@ -2,6 +2,7 @@
 
 local core = require "ergodic.core"
 local guard = require "ergodic.guard"
+local kernels = require "ergodic.kernels"
 local models = require "ergodic.model"
 local options = require "ergodic.options"
 local progress = require "ergodic.sampling.progress"
@@ -155,7 +156,8 @@ function Chain:state()
 end
 
 ---Goes on from the current state and tuning with other data, for which the density is recorded again.
----Call it also after changing the data in place.
+---Call it also after changing the data in place. If the posterior has moved so far that every step of
+---NUTS would diverge, warm-up starts again, and `steps` from 0.
 ---
 ---    chain:set_data(more_observations)
 ---@param data any
@@ -172,6 +174,9 @@ function Chain:set_data(data)
       problem:compile(run.setup.refusal, values)
     end
     walker = walker:for_problem(problem)
+    if kernels.needs_gradient(run.setup.kernel) and walker:is_stranded() then
+      walker:warm_up_again()
+    end
     run.setup, run.walkers[1] = walker.setup, walker
   end)
   return self

@@ -281,4 +281,10 @@ function kernels.any(kernel, test)
   return test(kernel) and true or false
 end
 
+---@param kernel ergodic.Kernel|function
+---@return boolean
+function kernels.needs_gradient(kernel)
+  return kernels.any(kernel, function(part) return part.name == "nuts" end)
+end
+
 return kernels

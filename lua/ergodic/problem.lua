@@ -192,15 +192,16 @@ end
 ---@param reason? string
 ---@param start? number[] a point of finite density, if one is known
 function Problem:compile(reason, start)
-  reason = reason or not pcall(require, "ergodic.compile") and "there is no recorder" or nil
   self.compiled, self.why_not_compiled = nil, reason
   if self.model.target then
     self.why_not_compiled = nil
   elseif not reason then
     local points = probes.choose(self, start)
     core.switch_streams(self.seed, "recording")
+    local position = core.defined_at(self.model.loglik or self.model.logprior)
     self.compiled, self.why_not_compiled = require("ergodic.compile").density(
-      function(values) return self:call_closures(values) end, points, { discrete = self.layout.discrete })
+      function(values) return self:call_closures(values) end, points,
+      { discrete = self.layout.discrete, position = position })
   end
 end
 

@@ -54,6 +54,16 @@ static int traceback(lua_State *L) {
   return 1;
 }
 
+/* defined_at(f) returns "file:line". */
+static int defined_at(lua_State *L) {
+  lua_Debug info;
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  lua_settop(L, 1);
+  lua_getinfo(L, ">S", &info);
+  lua_pushfstring(L, "%s:%d", info.short_src, info.linedefined);
+  return 1;
+}
+
 static void set_busy(lua_State *L, bool busy) {
   lua_pushboolean(L, busy);
   lua_setfield(L, 1, "busy");
@@ -71,10 +81,14 @@ static int while_busy(lua_State *L) {
 }
 
 void erg_open_host(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"wall_seconds", wall_seconds}, {"cores", cores},
-      {"processor", processor},       {"stderr_is_terminal", stderr_is_terminal},
-      {"checksum", checksum},         {"traceback", traceback},
-      {"while_busy", while_busy},     {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"wall_seconds", wall_seconds},
+                                       {"cores", cores},
+                                       {"processor", processor},
+                                       {"stderr_is_terminal", stderr_is_terminal},
+                                       {"checksum", checksum},
+                                       {"traceback", traceback},
+                                       {"defined_at", defined_at},
+                                       {"while_busy", while_busy},
+                                       {NULL, NULL}};
   erg_set_functions(L, functions);
 }

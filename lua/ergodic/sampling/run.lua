@@ -49,10 +49,7 @@ end
 ---Checks the recorded density against the closures at some values.
 ---@param values number[]
 function Run:audit(values)
-  if not self.mismatch and not self.setup.problem.compiled:agrees(values) then
-    self.mismatch = "the recorded density came to differ from the closures, which may read a variable that "
-      .. "changes or compare a parameter with =="
-  end
+  self.mismatch = self.mismatch or select(2, self.setup.problem.compiled:agrees(values))
 end
 
 ---Audits a walker's latest steps and gives its new draws their derived values.
@@ -145,7 +142,7 @@ end
 ---@param call string
 function Run:raise_on_mismatch(call)
   if self.mismatch then
-    errors.raise("%s: %s, so the draws so far may be wrong; start again with compile = false", call, self.mismatch)
+    errors.raise("%s: the draws so far may be wrong; start again with compile = false. %s", call, self.mismatch)
   end
 end
 

@@ -59,7 +59,7 @@ end
 ---@param kernel? ergodic.Kernel|function
 ---@return string?
 local function reason_not_to_record(problem, kernel)
-  local wants_gradient = not kernel or kernels.any(kernel, function(part) return part.name == "nuts" end)
+  local wants_gradient = not kernel or kernels.needs_gradient(kernel)
   if next(problem.layout.discrete) and not wants_gradient then
     return "the model has discrete parameters, and no kernel needs its gradient"
   end

@@ -6,6 +6,8 @@ local starts = require "ergodic.sampling.starts"
 
 local walker = {}
 
+local STRANDED_STEPS = 10
+
 local PLAIN_COLUMNS = { "lp__", "accept_stat__" }
 local NUTS_COLUMNS = { "lp__", "accept_stat__", "stepsize__", "treedepth__", "n_leapfrog__", "divergent__", "energy__" }
 
@@ -79,7 +81,8 @@ end
 ---@field proposals? boolean
 
 ---@param keeping ergodic.Keeping
-function Walker:build(keeping)
+---@param seed? integer of its streams, if not the problem's
+function Walker:build(keeping, seed)
   local setup, problem = self.setup, self.setup.problem
   self.draws = keeping.columns and core.draws(keeping.columns)
   self.proposals = keeping.proposals and core.draws(1 + 2 * problem.layout.size) or nil
@@ -90,7 +93,7 @@ function Walker:build(keeping)
     data_box = problem.data_box,
     prior = setup.prior,
     audited = problem.compiled ~= nil,
-    seed = problem.seed,
+    seed = seed or problem.seed,
     id = self.id,
     warmup = setup.warmup,
     thin = keeping.thin,
@@ -121,6 +124,27 @@ function Walker:for_problem(problem)
   other.engine:load(self.engine:save())
   other.engine:place(self.engine:values())
   return other
+end
+
+---Whether every step from here diverges, as when new data leave NUTS far from the posterior that it
+---was tuned to. It tries them on a twin.
+---@return boolean
+function Walker:is_stranded()
+  local engine = self:for_problem(self.setup.problem).engine
+  local before = engine:report().divergences
+  for steps = 1, STRANDED_STEPS do
+    core.run_engines({ engine }, engine:steps() + 1, math.huge, 1)
+    if engine:report().divergences < before + steps then
+      return false
+    end
+  end
+  return true
+end
+
+---Starts warm-up again from the current state, on new streams.
+function Walker:warm_up_again()
+  self.start = self.engine:values()
+  self:build({ thin = 1, layout = self.setup.problem.layout }, core.checksum(self.engine:save()))
 end
 
 ---A copy of the state after the last whole step.

@@ -1,0 +1,31 @@
+# The suite under gcc's sanitizers. Each has a build folder of its own.
+
+ASAN_FLAGS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+TSAN_FLAGS = -fsanitize=thread
+THREADED_SPECS = $(shell grep -rl '#threads' spec --include='*_spec.lua')
+
+# $(call sanitized,NAME,FLAGS,BUSTED ARGUMENTS)
+sanitized = $(MAKE) -j2 CC=gcc BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(2)' \
+  SANITIZER=$(1) SPECS='$(3)' sanitized-test
+
+.PHONY: test-asan test-tsan sanitized-test
+test-asan:
+	+$(call sanitized,asan,$(ASAN_FLAGS),--exclude-tags=slow --exclude-tags=browser $(SPECS))
+
+test-tsan:
+	+$(call sanitized,tsan,$(TSAN_FLAGS),--tags=threads $(THREADED_SPECS))
+
+# An interpreter that starts with the sanitizer's runtime. Unlike LD_PRELOAD, the loader's option
+# does not reach the other programs that specs start.
+$(BUILD)/bin/lua5.4: $(CORE)
+	@mkdir -p $(@D)
+	printf '#!/bin/sh\nexec %s --preload %s %s "$$@"\n' "$$(command -v ld.so)" \
+	  "$$(ldd $(CORE) | awk '/lib$(SANITIZER)/ { print $$1 }')" "$$(command -v $(LUA))" > $@
+	chmod +x $@
+
+sanitized-test: export ERGODIC_SANITIZER = $(SANITIZER)
+sanitized-test: export ASAN_OPTIONS = detect_leaks=1:allocator_may_return_null=1:malloc_context_size=2
+sanitized-test: export UBSAN_OPTIONS = print_stacktrace=1
+sanitized-test: export TSAN_OPTIONS = halt_on_error=1
+sanitized-test: $(BUILD)/bin/lua5.4
+	PATH="$(abspath $(BUILD))/bin:$$PATH" busted $(SPECS)

@@ -32,7 +32,7 @@ typedef struct {
 } warmup;
 
 size_t erg_nuts_default_warmup(size_t dim) {
-  return dim < 50 ? 150 + 2 * dim : 250;
+  return dim < 50 ? 200 + dim : 250;
 }
 
 static void limit_depth(warmup *self) {
@@ -103,8 +103,8 @@ static void fit_factor(warmup *self, erg_target *target, double most_excess, erg
 static double aimed_acceptance(const erg_nuts *nuts, double misfit) {
   if (nuts->options.acceptance > 0)
     return nuts->options.acceptance;
-  double if_normal = nuts->metric.dim <= 10 ? 0.7 : 0.8, if_not = 0.9;
-  return if_not + (if_normal - if_not) / (1 + 5 * (misfit - 1));
+  double if_normal = nuts->metric.dim <= 10 ? 0.7 : 0.8;
+  return fmin(1 - (1 - if_normal) / (1 + 10 * (misfit - 1)), 0.95);
 }
 
 static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {

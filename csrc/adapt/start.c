@@ -138,11 +138,12 @@ static void sweep(erg_climber *climber, erg_target *target, erg_point *point, er
   }
 }
 
-/* Height times width, so that a narrow peak is not preferred for its height alone. */
+/* Height times width, so that a narrow peak is not preferred for its height alone. A width that is
+ * lost in rounding counts as none. */
 static double log_mass(const erg_point *point, size_t dim, const double *scales) {
   double total = point->log_density;
   for (size_t i = 0; i < dim; i++)
-    total += log(scales[i]);
+    total += scales[i] > 64 * DBL_EPSILON * fabs(point->x[i]) ? log(scales[i]) : -INFINITY;
   return total;
 }
 

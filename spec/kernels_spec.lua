@@ -150,6 +150,18 @@ describe("tuning", function()
     end)
   end
 
+  it("of adaptive Metropolis converges by default in 135 dimensions #slow", function()
+    local nc1pi0 = dofile("examples/nc1pi0/model.lua")
+    local fit = mc.sample(nc1pi0.model, { data = nc1pi0.counts, kernel = mc.adaptive_metropolis {}, seed = 1 })
+    local reference = mc.read_csv("spec/data/nc1pi0_reference.csv")
+    assert.is_true(fit.converged)
+    for i, name in ipairs(fit.names) do
+      local row = fit:summary()[name]
+      assert.near(reference.mean[i], row.mean, 5 * math.sqrt(row.mcse_mean ^ 2 + reference.mcse_mean[i] ^ 2), name)
+      assert.near(1, row.sd / reference.sd[i], 0.15, name)
+    end
+  end)
+
   it("is not needed by slice, even for a heavy tail", function()
     local fit = mc.sample({
       logprior = function(x) return mc.cauchy.logpdf(x, 0, 1e-30) end,

@@ -247,6 +247,21 @@ describe("the recorded density", function()
     assert.near(5001, fit:summary().theta.mean, 0.1)
   end)
 
+  it("is dropped, and the run starts again, when an audit finds that the closures have changed", function()
+    local centre = 0
+    local changing = {
+      logprior = function(x) return standard(x - centre) end,
+      derived = function()
+        centre = 5
+        return {}
+      end,
+    }
+    local fit = mc.sample(changing, { init = 0, seed = 1 })
+    assert.is_false(fit.compiled)
+    assert.matches("sample_spec.lua:%d+: .* where its recording gave", fit.why_not_compiled)
+    assert.same(all_draws(mc.sample(changing, { init = 0, seed = 1, compile = false })), all_draws(fit))
+  end)
+
   it("is audited before a fit is extended", function()
     local centre = 0
     local fit = mc.sample(function(x) return standard(x - centre) end, { init = 0, draws = 10, seed = 1 })

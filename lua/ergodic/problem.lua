@@ -73,7 +73,8 @@ function problem.prepare(call, model, opts)
     init_name = opts.restoring and "mc.restore: the saved state" or "init",
     restoring = opts.restoring, hint = opts.hint,
   }, Problem)
-  self.layout, self.not_numeric = layouts.of_model(model, not model.params and example_state(self))
+  local layout, not_numeric = layouts.of_model(model, not model.params and example_state(self))
+  self.layout, self.not_numeric = layout --[[@as ergodic.Layout]], not_numeric
   if opts.fixed then
     self:require_numbers()
     place_fixed(self, opts.fixed)

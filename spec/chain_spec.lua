@@ -81,6 +81,13 @@ describe("mc.chain", function()
     assert.equal(2, own:set_data(data):advance(1):state())
   end)
 
+  it("reaches a distant posterior whenever the data change, in warm-up too", function()
+    for steps = 0, 260, 4 do
+      local chain = mc.chain(function(x, centre) return standard(x - centre) end, { init = 0, data = 0, seed = steps })
+      assert.near(100, chain:advance(steps):set_data(100):advance(600):state(), 6, "at step " .. steps)
+    end
+  end)
+
   it("raises once the closures have changed under the recorded density", function()
     local centre = 0
     local chain = mc.chain(function(x) return standard(x - centre) end, { init = 0, seed = 1 }):advance(100)

@@ -140,6 +140,7 @@ static int report(lua_State *L) {
   set_count(L, "decisions", chain->tally.decisions);
   set_number(L, "acceptance", chain->tally.acceptance);
   set_count(L, "divergences", chain->tally.divergences);
+  set_count(L, "latest_divergences", chain->position.tally.divergences); /* in warm-up too */
   set_count(L, "invalid", chain->tally.invalid);
   set_count(L, "evaluations", chain->tally.evaluations);
   set_number(L, "warmup_seconds", chain->warmup_seconds);

@@ -131,10 +131,9 @@ end
 ---@return boolean
 function Walker:is_stranded()
   local engine = self:for_problem(self.setup.problem).engine
-  local before = engine:report().divergences
-  for steps = 1, STRANDED_STEPS do
+  for _ = 1, STRANDED_STEPS do
     core.run_engines({ engine }, engine:steps() + 1, math.huge, 1)
-    if engine:report().divergences < before + steps then
+    if engine:report().latest_divergences == 0 then
       return false
     end
   end

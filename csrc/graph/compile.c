@@ -1,8 +1,6 @@
 /* Turns scheduled batches into instructions. */
-#include <string.h>
-
 #include "graph/fusion.h"
-#include "graph/program.h"
+#include "graph/scalars.h"
 #include "graph/simplify.h"
 
 enum {
@@ -16,11 +14,11 @@ typedef struct {
   const erg_graph *graph;
   erg_schedule schedule;
   erg_fusion fusion;
-  uint32_t *first_slot;    /* by batch */
-  uint32_t *constant_slot; /* by node, or 0 */
+  erg_slots slots;
+  erg_step_writer steps;
   const erg_dense **dense; /* by matrix, or NULL */
   erg_loop *loop;          /* the one being written, or NULL */
-  size_t instruction_count, instruction_capacity, loop_capacity, constant_capacity;
+  size_t instruction_count, instruction_capacity, loop_capacity;
 } emitter;
 
 static void emit(emitter *self, erg_instruction instruction) {
@@ -31,11 +29,6 @@ static void emit(emitter *self, erg_instruction instruction) {
   program->instructions[self->instruction_count++] = instruction;
 }
 
-static uint32_t new_slots(emitter *self, size_t count) {
-  self->program->slot_count += count;
-  return (uint32_t)(self->program->slot_count - count);
-}
-
 static erg_operand new_vector(emitter *self, size_t lanes) {
   if (self->loop) {
     self->loop->local_slots += self->loop->tile;
@@ -43,24 +36,7 @@ static erg_operand new_vector(emitter *self, size_t lanes) {
                          .slot = (uint32_t)(self->loop->local_slots - self->loop->tile)};
   }
   self->program->slot_count = erg_padded(self->program->slot_count);
-  return (erg_operand){.kind = ERG_SLICE, .slot = new_slots(self, erg_padded(lanes))};
-}
-
-static uint32_t slot_of(emitter *self, erg_ref ref) {
-  const erg_node *node = &self->graph->nodes[ref];
-  if (node->op != ERG_OP_CONSTANT) {
-    erg_place place = self->schedule.places[ref];
-    return self->first_slot[place.batch] + place.lane;
-  }
-  if (!self->constant_slot[ref]) {
-    erg_program *program = self->program;
-    program->constants = erg_reserve(self->arena, program->constants, &self->constant_capacity,
-                                     program->constant_count + 1, sizeof(erg_term));
-    self->constant_slot[ref] = new_slots(self, 1);
-    program->constants[program->constant_count++] =
-        (erg_term){self->constant_slot[ref], node->constant};
-  }
-  return self->constant_slot[ref];
+  return (erg_operand){.kind = ERG_SLICE, .slot = erg_new_slots(&self->slots, erg_padded(lanes))};
 }
 
 /* Padding lanes repeat the last real one, which keeps them off the libraries' slow paths. */
@@ -119,12 +95,13 @@ static erg_operand vector_operand(emitter *self, const erg_batch *batch, size_t 
   if (pattern == ERG_PATTERN_SCATTERED) {
     uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded(batch->count));
     for (size_t lane = 0; lane < erg_padded(batch->count); lane++)
-      slots[lane] = slot_of(self, erg_node_operand(graph, lane_node(self, batch, lane), position));
+      slots[lane] = erg_slot_of(&self->slots,
+                                erg_node_operand(graph, lane_node(self, batch, lane), position));
     return emit_gather(self, slots, batch->count);
   }
   if (graph->nodes[first].op == ERG_OP_CONSTANT)
     return numbers(self, batch, constant_operand_of, position);
-  erg_operand operand = {.kind = ERG_SHARED, .slot = slot_of(self, first)};
+  erg_operand operand = {.kind = ERG_SHARED, .slot = erg_slot_of(&self->slots, first)};
   if (pattern == ERG_PATTERN_RUN)
     operand.kind =
         self->fusion.roles[self->schedule.places[first].batch].local ? ERG_LOCAL : ERG_SLICE;
@@ -158,8 +135,8 @@ static uint32_t emit_scan(emitter *self, const erg_batch *batch) {
   erg_operand *operands = ERG_NEW(self->arena, erg_operand, 3);
   operands[0] = vector_operand(self, batch, 0);
   operands[2] = vector_operand(self, batch, 2);
-  uint32_t initial = slot_of(self, lane_node(self, batch, 0)->operand[1]);
-  new_slots(self, 1); /* for the lane before the first */
+  uint32_t initial = erg_slot_of(&self->slots, lane_node(self, batch, 0)->operand[1]);
+  erg_new_slots(&self->slots, 1); /* for the lane before the first */
   erg_operand out = new_vector(self, batch->count);
   operands[1] = (erg_operand){.kind = ERG_SLICE, .slot = out.slot - 1};
   emit(self, (erg_instruction){.code = ERG_DO_SCAN,
@@ -197,12 +174,13 @@ static uint32_t emit_norm(emitter *self, const erg_node *norm) {
   size_t count = norm->term_count;
   uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded(count));
   for (size_t lane = 0; lane < erg_padded(count); lane++)
-    slots[lane] = slot_of(self, erg_node_operand(self->graph, norm, lane < count ? lane : 0));
+    slots[lane] =
+        erg_slot_of(&self->slots, erg_node_operand(self->graph, norm, lane < count ? lane : 0));
   erg_operand *operand = ERG_NEW(self->arena, erg_operand, 1);
   *operand = emit_gather(self, slots, count);
   if (!self->dense[norm->matrix])
     self->dense[norm->matrix] = pad_matrix(self->graph->matrices[norm->matrix], self->arena);
-  erg_operand out = {.kind = ERG_SHARED, .slot = new_slots(self, 1)};
+  erg_operand out = {.kind = ERG_SHARED, .slot = erg_new_slots(&self->slots, 1)};
   emit(self, (erg_instruction){.code = ERG_DO_NORM,
                                .count = count,
                                .out = out,
@@ -211,69 +189,42 @@ static uint32_t emit_norm(emitter *self, const erg_node *norm) {
   return out.slot;
 }
 
-/* Appends the terms, with slots for nodes, to `to`, which holds `*used` already. */
-static erg_step linear_step(emitter *self, const erg_term *terms, size_t count, erg_term *to,
-                            uint32_t *used) {
-  erg_step step = {.op = ERG_OP_LINEAR, .operand = {*used, (uint32_t)count}};
-  for (size_t i = 0; i < count; i++)
-    to[(*used)++] = (erg_term){slot_of(self, terms[i].node), terms[i].weight};
-  return step;
+/* Runs the steps from `first` on, as part of the last instruction if that runs steps too. */
+static void emit_steps(emitter *self, size_t first) {
+  erg_program *program = self->program;
+  size_t last = self->instruction_count - 1;
+  if (self->instruction_count > 0 && program->instructions[last].code == ERG_DO_STEPS)
+    program->instructions[last].count += program->step_count - first;
+  else
+    emit(self, (erg_instruction){.code = ERG_DO_STEPS,
+                                 .count = program->step_count - first,
+                                 .first_step = first});
 }
 
-static erg_step elementwise_step(emitter *self, const erg_node *node) {
-  erg_step step = {.op = node->op};
-  for (int i = 0; i < erg_op_operands(node->op); i++) {
-    step.operand[i] = slot_of(self, node->operand[i]);
-    if (self->graph->nodes[node->operand[i]].op != ERG_OP_CONSTANT)
-      step.varying |= 1U << i;
-  }
-  return step;
-}
-
-static void emit_steps(emitter *self, size_t number) {
-  const erg_batch *batch = &self->schedule.batches[number];
-  size_t term_count = 0;
-  for (size_t lane = 0; lane < batch->count; lane++)
-    if (lane_node(self, batch, lane)->op == ERG_OP_LINEAR)
-      term_count += lane_node(self, batch, lane)->term_count;
-  erg_step *steps = ERG_NEW(self->arena, erg_step, batch->count);
-  erg_term *terms = ERG_NEW(self->arena, erg_term, term_count);
-  uint32_t used = 0;
-  self->first_slot[number] = new_slots(self, batch->count);
-  for (size_t lane = 0; lane < batch->count; lane++) {
-    const erg_node *node = lane_node(self, batch, lane);
-    steps[lane] = node->op == ERG_OP_LINEAR
-                      ? linear_step(self, self->graph->terms + node->first_term, node->term_count,
-                                    terms, &used)
-                      : elementwise_step(self, node);
-    steps[lane].out = self->first_slot[number] + (uint32_t)lane;
-    steps[lane].constant = node->constant;
-  }
-  emit(self, (erg_instruction){
-                 .code = ERG_DO_STEPS, .count = batch->count, .steps = steps, .terms = terms});
+static void emit_scalars(emitter *self, size_t number) {
+  size_t first = self->program->step_count;
+  erg_write_steps(&self->steps, (uint32_t)number);
+  emit_steps(self, first);
 }
 
 static void emit_batch(emitter *self, size_t number) {
   const erg_batch *batch = &self->schedule.batches[number];
   if (batch->kind == ERG_BATCH_SCALARS)
-    emit_steps(self, number);
+    emit_scalars(self, number);
   else if (batch->kind == ERG_BATCH_VECTOR)
-    self->first_slot[number] = emit_vector(self, batch);
+    self->slots.first[number] = emit_vector(self, batch);
   else if (batch->kind == ERG_BATCH_SCAN)
-    self->first_slot[number] = emit_scan(self, batch);
+    self->slots.first[number] = emit_scan(self, batch);
   else if (batch->kind == ERG_BATCH_NORM)
-    self->first_slot[number] = emit_norm(self, lane_node(self, batch, 0));
+    self->slots.first[number] = emit_norm(self, lane_node(self, batch, 0));
 }
 
 static void emit_result(emitter *self) {
   const erg_fusion *fusion = &self->fusion;
-  erg_term *terms = ERG_NEW(self->arena, erg_term, fusion->term_count);
-  erg_step *step = ERG_NEW(self->arena, erg_step, 1);
-  uint32_t used = 0;
-  *step = linear_step(self, fusion->terms, fusion->term_count, terms, &used);
-  step->constant = fusion->constant;
-  step->out = self->program->result = new_slots(self, 1);
-  emit(self, (erg_instruction){.code = ERG_DO_STEPS, .count = 1, .steps = step, .terms = terms});
+  size_t first = self->program->step_count;
+  self->program->result =
+      erg_write_sum(&self->steps, fusion->constant, fusion->terms, fusion->term_count);
+  emit_steps(self, first);
 }
 
 static void emit_total(emitter *self, size_t number) {
@@ -281,7 +232,7 @@ static void emit_total(emitter *self, size_t number) {
   erg_operand *operands = ERG_NEW(self->arena, erg_operand, 2);
   operands[0] = (erg_operand){.kind = ERG_DATA, .data = role->weights};
   operands[1] =
-      (erg_operand){.kind = role->local ? ERG_LOCAL : ERG_SLICE, .slot = self->first_slot[number]};
+      (erg_operand){.kind = role->local ? ERG_LOCAL : ERG_SLICE, .slot = self->slots.first[number]};
   emit(self, (erg_instruction){.code = ERG_DO_TOTAL,
                                .count = self->schedule.batches[number].count,
                                .operands = operands});
@@ -335,8 +286,13 @@ bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg
   emitter self = {.program = program, .arena = arena, .graph = &simple};
   self.schedule = erg_schedule_graph(&simple, root, scratch);
   self.fusion = erg_plan_fusion(&self.schedule, root, arena, scratch);
-  self.first_slot = ERG_NEW(scratch, uint32_t, self.schedule.batch_count);
-  self.constant_slot = ERG_NEW(scratch, uint32_t, simple.node_count);
+  self.slots = (erg_slots){.program = program,
+                           .arena = arena,
+                           .schedule = &self.schedule,
+                           .first = ERG_NEW(scratch, uint32_t, self.schedule.batch_count),
+                           .constant = ERG_NEW(scratch, uint32_t, simple.node_count)};
+  self.steps = (erg_step_writer){.slots = &self.slots,
+                                 .absorbed = ERG_NEW(scratch, bool, simple.node_count)};
   self.dense = ERG_NEW(scratch, const erg_dense *, simple.matrix_count);
 
   for (size_t number = 0; number < self.schedule.batch_count; number++)

@@ -38,7 +38,7 @@ static bool same_node(const erg_graph *graph, const erg_node *a, const erg_node 
 }
 
 /* The place in the index that holds this node, or the free place where it belongs. */
-static erg_ref *find_place(const erg_graph *graph, const erg_node *node) {
+static erg_ref *find_in_index(const erg_graph *graph, const erg_node *node) {
   size_t mask = graph->index_size - 1;
   size_t place = hash_node(graph, node) & mask;
   while (graph->index[place] && !same_node(graph, &graph->nodes[graph->index[place]], node))
@@ -47,17 +47,38 @@ static erg_ref *find_place(const erg_graph *graph, const erg_node *node) {
 }
 
 static void grow_index(erg_graph *graph) {
-  erg_ref *larger = ERG_NEW(graph->arena, erg_ref, 4 * graph->index_size);
+  size_t size = 4 * graph->index_size;
+  erg_ref *larger = ERG_NEW(graph->arena, erg_ref, size);
+  for (size_t old = 0; old < graph->index_size; old++) {
+    erg_ref ref = graph->index[old];
+    if (!ref)
+      continue;
+    size_t place = hash_node(graph, &graph->nodes[ref]) & (size - 1);
+    while (larger[place])
+      place = (place + 1) & (size - 1);
+    larger[place] = ref;
+  }
   graph->arena->release(graph->arena, graph->index);
   graph->index = larger;
-  graph->index_size *= 4;
-  size_t mask = graph->index_size - 1;
-  for (size_t ref = graph->dim + 1; ref < graph->node_count; ref++) {
-    size_t place = hash_node(graph, &graph->nodes[ref]) & mask;
-    while (larger[place])
-      place = (place + 1) & mask;
-    larger[place] = (erg_ref)ref;
+  graph->index_size = size;
+}
+
+/* Most nodes are the first to use their newest operand, and are filed with it. That is in the
+ * cache, as the index of a large graph is not. */
+static erg_ref *find_place(erg_graph *graph, const erg_node *node) {
+  erg_ref newest = ERG_ONE;
+  for (size_t i = 0, arity = erg_node_arity(node); i < arity; i++) {
+    erg_ref operand = erg_node_operand(graph, node, i);
+    newest = operand > newest ? operand : newest;
   }
+  erg_ref *filed = &graph->nodes[newest].first_user;
+  if (!*filed || same_node(graph, &graph->nodes[*filed], node))
+    return filed;
+  if (2 * graph->indexed > graph->index_size)
+    grow_index(graph);
+  erg_ref *place = find_in_index(graph, node);
+  graph->indexed += !*place;
+  return place;
 }
 
 static bool is_nonnegative(const erg_graph *graph, const erg_node *node) {
@@ -95,15 +116,14 @@ static bool has_room(erg_graph *graph, size_t more) {
 static erg_ref intern(erg_graph *graph, erg_node node) {
   if (!has_room(graph, 1))
     return ERG_ONE;
-  if (2 * (graph->node_count - graph->dim) > graph->index_size)
-    grow_index(graph);
+  if (graph->node_count == graph->node_capacity)
+    graph->nodes = erg_reserve(graph->arena, graph->nodes, &graph->node_capacity,
+                               graph->node_count + 1, sizeof node);
   erg_ref *place = find_place(graph, &node);
   if (*place)
     return *place;
   node.depth = depth_of(graph, &node);
   node.nonnegative = is_nonnegative(graph, &node);
-  graph->nodes = erg_reserve(graph->arena, graph->nodes, &graph->node_capacity,
-                             graph->node_count + 1, sizeof node);
   graph->nodes[graph->node_count] = node;
   if (erg_node_has_terms(&node))
     graph->term_count += node.term_count;

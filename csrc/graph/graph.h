@@ -30,7 +30,8 @@ typedef struct {
       uint32_t matrix;
     };
   };
-  double constant; /* of a constant or a linear node */
+  erg_ref first_user; /* the first node whose newest operand this is, or 0 */
+  double constant;    /* of a constant or a linear node */
 } erg_node;
 
 typedef struct {
@@ -47,8 +48,8 @@ typedef struct {
   size_t term_count, term_capacity;
   erg_matrix *matrices;
   size_t matrix_count, matrix_capacity, matrix_entries;
-  erg_ref *index; /* an open-addressed table of nodes by content; 0 marks a free place */
-  size_t index_size;
+  erg_ref *index; /* the other nodes, open-addressed by content; 0 marks a free place */
+  size_t index_size, indexed;
   /* Set at the limit. From then on nothing is added, and every new node is ERG_ONE. */
   bool too_large;
 } erg_graph;

@@ -30,10 +30,18 @@ typedef struct {
 } erg_operand;
 
 typedef struct {
+  uint32_t a, b; /* slots */
+  double weight;
+} erg_product;
+
+/* out = op(operands). With `has_sum` the first operand is computed first, as the constant plus
+ * `singles` terms weight * a and then `pairs` terms weight * a * b. A linear step stops there. */
+typedef struct {
   uint8_t op;
   uint8_t varying; /* bit i: operand i is no constant */
-  uint32_t out;
-  uint32_t operand[3]; /* slots; for a linear step, its first term and how many it has */
+  bool has_sum;
+  uint32_t out, operand[3];
+  uint32_t first, singles, pairs; /* among the program's products */
   double constant;
 } erg_step;
 
@@ -60,10 +68,7 @@ typedef struct {
   const erg_operand *operands;
   size_t operand_count;
   union {
-    struct {
-      const erg_step *steps;
-      const erg_term *terms; /* their nodes are slots */
-    };
+    size_t first_step;
     struct {
       const uint32_t *slots;
       bool in_runs; /* neighbours mostly name the same slot */
@@ -88,6 +93,10 @@ typedef struct {
   size_t main_count; /* the loops' instructions come after these */
   erg_loop *loops;
   size_t loop_count;
+  erg_step *steps;
+  size_t step_count;
+  erg_product *products;
+  size_t product_count;
   erg_term *constants; /* slots to fill once, with these weights */
   size_t constant_count;
   uint32_t result; /* the slot with the part of the result that no loop adds */

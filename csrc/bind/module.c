@@ -14,5 +14,6 @@ int luaopen_ergodic_core(lua_State *L) {
   erg_open_expect(L);
   erg_open_iid(L);
   erg_open_shell(L);
+  erg_open_embed(L);
   return 1;
 }

@@ -13,6 +13,7 @@ void erg_open_fit(lua_State *L);
 void erg_open_expect(lua_State *L);
 void erg_open_iid(lua_State *L);
 void erg_open_shell(lua_State *L);
+void erg_open_embed(lua_State *L);
 
 __attribute__((visibility("default"))) int luaopen_ergodic_core(lua_State *L);
 

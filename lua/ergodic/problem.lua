@@ -196,6 +196,7 @@ function Problem:compile(reason, start)
   self.compiled, self.why_not_compiled = nil, reason
   if self.model.target then
     self.why_not_compiled = nil
+    require("ergodic.sampling.gradient").check(self, start)
   elseif not reason then
     local points = probes.choose(self, start)
     core.switch_streams(self.seed, "recording")

@@ -1,0 +1,27 @@
+-- The model of examples/nc1pi0 with its density in C. Returns the model and the observed counts.
+--
+--   make hosts
+--   bin/ergodic -e 'local model, counts = dofile("examples/embed/nc1pi0.lua")
+--     print(mc.sample(model, { data = counts }))'
+
+local mc = require "ergodic"
+local new_target = require "embed.nc1pi0"
+
+local folder = (debug.getinfo(1, "S").source:match("^@(.*/)") or "") .. "../nc1pi0/"
+local in_lua = dofile(folder .. "model.lua")
+local parameters = mc.read_csv(folder .. "parameters.csv")
+local columns = mc.read_csv(folder .. "prior_correlation.csv")
+
+local correlation = {}
+for i, name in ipairs(parameters.name) do
+  correlation[i] = columns[name]
+end
+
+local model = {
+  names = parameters.name,
+  genprior = in_lua.model.genprior,
+  gendata = in_lua.model.gendata,
+  target = new_target(parameters, correlation, mc.read_csv(folder .. "templates.csv")),
+}
+
+return model, in_lua.counts

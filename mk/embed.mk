@@ -12,8 +12,14 @@ BUNDLED := $(filter-out $(addprefix lua/ergodic/,cli/% help% meta/%), \
 STATIC_OBJECTS := $(BUILD)/$(STATIC)/preload.o $(BUILD)/static/sources.o
 EXPORTED := ergodic_preload luaopen_ergodic luaopen_ergodic_core
 
-.PHONY: static install-static hosts
-static: $(ARCHIVE)
+.PHONY: static install-static hosts host-files
+
+# These two wait for `all`, which may be compiling the same objects.
+static: all
+	@$(MAKE) $(IN_PARALLEL) $(ARCHIVE)
+
+hosts: all
+	@$(MAKE) $(IN_PARALLEL) host-files
 
 $(BUILD)/static/sources.c: $(STATIC)/bundle.lua $(BUNDLED)
 	@mkdir -p $(@D)
@@ -30,7 +36,7 @@ $(ARCHIVE): $(OBJECTS) $(STATIC_OBJECTS)
 	$(OBJCOPY) $(addprefix --keep-global-symbol=,$(EXPORTED)) $(BUILD)/static/ergodic.o
 	$(AR) rcs $@ $(BUILD)/static/ergodic.o
 
-install-static: $(ARCHIVE)
+install-static: static
 	install -D -m 644 $(ARCHIVE) '$(DESTDIR)$(PREFIX)/lib/libergodic.a'
 	install -D -m 644 csrc/include/ergodic.h '$(DESTDIR)$(PREFIX)/include/ergodic.h'
 
@@ -45,7 +51,9 @@ HOSTS := $(BUILD)/embed/host $(BUILD)/embed/nc1pi0.so \
   $(addprefix $(BUILD)/hosts/,probe probe_static_gsl two_states densities.so)
 COMMA_LOCALE := $(BUILD)/locale/de_DE.UTF-8/LC_NUMERIC
 
-hosts: $(HOSTS) $(COMMA_LOCALE)
+host-files: $(HOSTS) $(COMMA_LOCALE)
+	@:
+
 test bench: hosts
 lint-tidy: PROJECT_CFLAGS += -Icsrc/include
 $(HOSTS): csrc/include/ergodic.h

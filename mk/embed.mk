@@ -1,6 +1,5 @@
 # libergodic.a for programs that embed Lua, and the example and test hosts that link it.
 
-PREFIX ?= /usr/local
 OBJCOPY ?= objcopy
 LUA_LIBS ?= $(shell pkg-config --libs lua5.4)
 
@@ -55,6 +54,7 @@ host-files: $(HOSTS) $(COMMA_LOCALE)
 	@:
 
 test bench: hosts
+sanitized-test: host-files
 lint-tidy: PROJECT_CFLAGS += -Icsrc/include
 $(HOSTS): csrc/include/ergodic.h
 

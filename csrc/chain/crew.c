@@ -17,12 +17,6 @@ typedef struct {
   bool refused; /* a poll asked to stop; the caller's thread alone uses this */
 } crew;
 
-double erg_seconds(void) {
-  struct timespec now = {0};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void poll_host(crew *self) {
   self->refused = self->refused || !self->shift->poll(self->shift->context);
   if (self->refused)

@@ -2,6 +2,7 @@
 #ifndef ERG_CHAIN_CREW_H
 #define ERG_CHAIN_CREW_H
 
+#include "base/pulse.h"
 #include "chain/chain.h"
 
 enum { ERG_MOST_THREADS = 256 };
@@ -19,8 +20,5 @@ typedef struct {
 
 /* Every thread has ended when it returns. */
 void erg_run_shift(const erg_shift *shift);
-
-/* Wall-clock seconds since some fixed moment. */
-double erg_seconds(void);
 
 #endif

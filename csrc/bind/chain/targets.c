@@ -5,6 +5,7 @@
 #include "bind/arrays.h"
 #include "bind/chain/description.h"
 #include "bind/chain/parts.h"
+#include "bind/chain/polled.h"
 #include "bind/chain/shape.h"
 #include "bind/context.h"
 #include "bind/memory.h"
@@ -111,7 +112,8 @@ static int log_density(lua_State *L) {
 /* find_start(target, climb) returns a point of finite density, or nothing. With `climb` it is the
  * best of a few, each taken towards the typical set. */
 static int find_start(lua_State *L) {
-  erg_target *target = erg_check_target(L, 1);
+  erg_polled polled = erg_polled_of(L, erg_check_target(L, 1));
+  erg_target *target = &polled.target;
   bool climb = lua_toboolean(L, 2);
   erg_stream *stream = &erg_context_of(L)->stream;
   erg_lua_arena memory = erg_push_arena(L);

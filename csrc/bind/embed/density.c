@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bind/arrays.h"
+#include "bind/chain/polled.h"
 #include "bind/context.h"
 #include "bind/embed/parts.h"
 #include "bind/memory.h"
@@ -78,7 +79,8 @@ static int new_density(lua_State *L) {
  * stride, and so on. It returns the first that is wrong, with the slope that the gradient gives
  * and the one that the density has; or nothing. */
 static int wrong_slope(lua_State *L) {
-  erg_target *target = erg_check_target(L, 1);
+  erg_polled polled = erg_polled_of(L, erg_check_target(L, 1));
+  erg_target *target = &polled.target;
   size_t first = (size_t)luaL_checkinteger(L, 3) - 1;
   size_t stride = (size_t)luaL_checkinteger(L, 4);
   erg_lua_arena memory = erg_push_arena(L);
@@ -87,7 +89,6 @@ static int wrong_slope(lua_State *L) {
   double *gradient = x + target->dim;
   double log_density = target->eval(target, x, gradient);
   for (size_t i = first; i < target->dim && isfinite(log_density); i += stride) {
-    erg_poll(L);
     double slope = 0;
     if (erg_refutes_slope(target, x, log_density, i, gradient[i], &slope)) {
       lua_pushinteger(L, (lua_Integer)i + 1);

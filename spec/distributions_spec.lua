@@ -286,3 +286,25 @@ describe("the helpers", function()
     refuses("rows[2][1] must be a number, got string", mc.matvec, { { 1 }, { "x" } }, { 1 })
   end)
 end)
+
+describe("work on a large matrix", function()
+  local dim, identity = 300, {}
+  for i = 1, dim do
+    identity[i] = mc.bernoulli.draw(0, dim)
+    identity[i][i] = 1
+  end
+
+  local function hooks_during(f, ...)
+    local count, thread = 0, coroutine.create(f)
+    debug.sethook(thread, function() count = count + 1 end, "", 200)
+    assert(coroutine.resume(thread, ...))
+    return count
+  end
+
+  it("reaches a host's count hook for each row", function()
+    assert.is_true(hooks_during(mc.mvnormal, identity[1], identity) > dim / 2)
+    assert.is_true(hooks_during(mc.mvnormal_precision, identity[1], identity) > dim)
+    assert.is_true(hooks_during(mc.wishart.draw, dim, identity) > 2 * dim)
+    assert.is_true(hooks_during(mc.wishart.logpdf, identity, dim, identity) > 2 * dim)
+  end)
+end)

@@ -66,7 +66,12 @@ ERG_CLONED static void substitute_forward(size_t n, size_t count, const double *
 }
 
 bool erg_cholesky(size_t n, double *matrix) {
+  return erg_cholesky_polling(n, matrix, (erg_poller){0});
+}
+
+bool erg_cholesky_polling(size_t n, double *matrix, erg_poller poller) {
   for (size_t i = 0; i < n; i++) {
+    erg_poll_per_row(poller, i);
     double *row = matrix + i * n;
     substitute_forward(n, i, matrix, row);
     double pivot = row[i] - erg_dot(i, row, row);

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/poller.h"
+
 double erg_sum(size_t n, const double *values);
 double erg_dot(size_t n, const double *a, const double *b);
 
@@ -15,6 +17,7 @@ void erg_axpy(size_t n, double scale, const double *x, double *y);
  * factor, with zeros above. Returns false, leaving rubbish, unless it is finite and positive
  * definite. Rescaling a variable never changes the answer. */
 bool erg_cholesky(size_t n, double *matrix);
+bool erg_cholesky_polling(size_t n, double *matrix, erg_poller poller);
 
 /* out = L x, and out = L' x. `out` may be `x`. */
 void erg_lower_multiply(size_t n, const double *lower, const double *x, double *out);

@@ -27,12 +27,13 @@ static void reverse(size_t count, double *values) {
 }
 
 /* With the variables in reverse order, the inverse transpose of a factor is lower triangular. */
-bool erg_factor_inverse(size_t dim, double *matrix, double *factor) {
+bool erg_factor_inverse(size_t dim, double *matrix, double *factor, erg_poller poller) {
   reverse(dim * dim, matrix);
-  if (!erg_cholesky(dim, matrix))
+  if (!erg_cholesky_polling(dim, matrix, poller))
     return false;
   memset(factor, 0, dim * dim * sizeof *factor);
   for (size_t i = 0; i < dim; i++) {
+    erg_poll_per_row(poller, dim);
     factor[i * dim + i] = 1;
     erg_lower_solve(dim, matrix, factor + i * dim);
   }
@@ -87,14 +88,17 @@ void erg_wishart_draw(erg_stream *stream, const erg_wishart *wishart, double *x)
   double *root = memcpy(wishart->work, wishart->factor, dim * dim * sizeof *x);
   draw_bartlett(stream, dim, wishart->df, x);
   for (size_t i = 0; i < dim; i++) {
+    erg_poll_per_row(wishart->poller, dim);
     if (wishart->inverse)
       erg_lower_transpose_solve(dim, x, root + i * dim);
     else
       erg_lower_multiply(dim, x, root + i * dim, root + i * dim);
   }
-  for (size_t i = 0; i < dim; i++)
+  for (size_t i = 0; i < dim; i++) {
+    erg_poll_per_row(wishart->poller, dim);
     for (size_t j = 0; j <= i; j++)
       x[i * dim + j] = x[j * dim + i] = erg_dot(dim, root + i * dim, root + j * dim);
+  }
 }
 
 /* The density of Bartlett's triangle A^-1 B, where A and B are the factors of the scale and of x,
@@ -103,13 +107,14 @@ double erg_wishart_logpdf(const erg_wishart *wishart, double *x) {
   size_t dim = wishart->dim;
   if (has_nan(dim * dim, x))
     return NAN;
-  if (!erg_is_symmetric(dim, x) || !erg_cholesky(dim, x))
+  if (!erg_is_symmetric(dim, x) || !erg_cholesky_polling(dim, x, wishart->poller))
     return -INFINITY;
   const double *divisor = wishart->inverse ? x : wishart->factor;
   const double *dividend = wishart->inverse ? wishart->factor : x;
   double *column = wishart->work;
   double total = -(double)(dim + 1) * erg_lower_log_determinant(dim, x);
   for (size_t j = 0; j < dim; j++) {
+    erg_poll_per_row(wishart->poller, dim);
     for (size_t i = 0; i < dim; i++)
       column[i] = dividend[i * dim + j];
     erg_lower_solve(dim, divisor, column);

@@ -6,13 +6,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/poller.h"
 #include "base/stream.h"
 
 /* Whether mirrored entries agree to 1e-8 on the scale of a correlation. */
 bool erg_is_symmetric(size_t dim, const double *matrix);
 
 /* The factor of the inverse of `matrix`, which it destroys. Fails as erg_cholesky does. */
-bool erg_factor_inverse(size_t dim, double *matrix, double *factor);
+bool erg_factor_inverse(size_t dim, double *matrix, double *factor, erg_poller poller);
 
 typedef struct {
   size_t dim;
@@ -32,6 +33,7 @@ typedef struct {
   double df;
   double *factor; /* of the scale matrix */
   double *work;   /* dim x dim */
+  erg_poller poller;
 } erg_wishart;
 
 void erg_wishart_draw(erg_stream *stream, const erg_wishart *wishart, double *x);

@@ -3,6 +3,7 @@
 
 #include "base/linalg.h"
 #include "bind/dist/points.h"
+#include "bind/poller.h"
 
 #define MVNORMAL "ergodic.mvnormal"
 
@@ -26,7 +27,9 @@ static bool read_factor(lua_State *L, int index, const char *name, size_t dim, b
       wants = "finite";
   if (!wants && !erg_is_symmetric(dim, matrix))
     wants = "symmetric";
-  if (!wants && !(inverse ? erg_factor_inverse(dim, matrix, factor) : erg_cholesky(dim, factor)))
+  erg_poller poller = erg_poller_of(L);
+  if (!wants && !(inverse ? erg_factor_inverse(dim, matrix, factor, poller)
+                          : erg_cholesky_polling(dim, factor, poller)))
     wants = "positive definite";
   if (wants)
     erg_invalid(L, "%s must be %s", name, wants);
@@ -139,7 +142,7 @@ static erg_point_law read_wishart(lua_State *L, int first, erg_wishart *wishart,
   double df = erg_number_argument(L, first, "df");
   size_t dim = dimension_of(L, first + 1, "scale");
   double *room = erg_room(L, scratch, 2 * dim * dim);
-  *wishart = (erg_wishart){dim, *inverse, df, room, room + dim * dim};
+  *wishart = (erg_wishart){dim, *inverse, df, room, room + dim * dim, erg_poller_of(L)};
   bool valid = read_factor(L, first + 1, "scale", dim, false, wishart->factor);
   if (!(df > (double)dim - 1 && isfinite(df))) {
     erg_invalid(L, "df must be finite and above %I, got %f", (lua_Integer)dim - 1, df);

@@ -1,14 +1,17 @@
 /* A pool of forked processes. Each runs a Lua function on its share of the jobs, and sends the
  * results through a socket of its own. */
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "bind/context.h"
 #include "bind/expect/parts.h"
@@ -98,6 +101,18 @@ static int close_pool(lua_State *L) {
   return 0;
 }
 
+/* A child whose owner has died fails to send its next result, provided that no child holds the
+ * owner's ends open. Linux can also end it at once. */
+static void end_with_owner(const pool *self) {
+  for (int i = 0; i < self->count; i++)
+    close(self->workers[i].socket);
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  if (getppid() != self->owner)
+    _exit(1);
+}
+
 static int refuse_start(lua_State *L, int cause) {
   lua_insert(L, 1);
   close_pool(L);
@@ -117,14 +132,14 @@ static int fork_workers(lua_State *L) {
   fflush(NULL); /* or each child would write the host's buffered output again */
   while (self->count < count) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
       return refuse_start(L, errno);
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     pid_t process = fork();
     if (process == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      if (getppid() != self->owner)
-        _exit(1);
       close(ends[0]);
+      end_with_owner(self);
       serve(L, 3, ends[1], self->count + 1, count, jobs);
     }
     int cause = errno;

@@ -79,6 +79,10 @@ describe("mc.inversion", function()
     ["heavy tails"] = { mc.cauchy, 0, 1, -1e12, 1e12 },
     ["jumps and gaps"] = { mc.uniform, 0.1, 0.77, -1, 3 },
     ["a kink"] = { mc.laplace, 0.3, 1, -50, 50 },
+    ["no ends"] = { mc.normal, -1234.5678, 0.1, -huge, huge },
+    ["no ends and heavy tails"] = { mc.cauchy, 3, 2, -huge, huge },
+    ["one end"] = { mc.gamma, 0.5, 1e30, 0, huge },
+    ["one distant end"] = { mc.uniform, 1e6, 1e6 + 1, 1e6, huge },
   } do
     it("inverts a pdf and a cdf with " .. name, function()
       local family, a, b, lo, hi = table.unpack(case)
@@ -88,6 +92,33 @@ describe("mc.inversion", function()
       assert.near(0, worst_error(mc.inversion { cdf = cdf, lo = lo, hi = hi }, cdf), 1e-9)
     end)
   end
+
+  local function with_peak(centre, sd, opts)
+    local function cdf(x) return 0.7 * x * x + 0.3 * mc.normal.cdf(x, centre, sd) end
+    opts.pdf, opts.lo, opts.hi = function(x) return 1.4 * x + 0.3 * mc.normal.pdf(x, centre, sd) end, 0, 1
+    return worst_error(mc.inversion(opts), cdf)
+  end
+
+  it("finds a peak of a millionth of the range anywhere on a slope", function()
+    for _, centre in ipairs(mc.uniform.draw(0.01, 0.99, 10)) do
+      assert.near(0, with_peak(centre, 1e-6, {}), 1e-8)
+    end
+  end)
+
+  it("finds a narrower peak at a round number, or where it is told to look", function()
+    assert.near(0, with_peak(0.3097, 1e-9, {}), 1e-7)
+    assert.near(0, with_peak(math.pi / 7, 1e-9, { peaks = { math.pi / 7 } }), 1e-7)
+  end)
+
+  it("finds a second mode far out in a wide range", function()
+    local function mixed(f) return function(x) return (f(x, 0, 1) + f(x, 4321.5, 0.1)) / 2 end end
+    assert.near(0, worst_error(mc.inversion { pdf = mixed(mc.normal.pdf) }, mixed(mc.normal.cdf)), 1e-8)
+  end)
+
+  it("stops short of where a formula overflows", function()
+    local sampler = mc.inversion { pdf = function(x) return math.exp(x) / (1 + math.exp(x)) ^ 2 end }
+    assert.near(0, worst_error(sampler, mc.inv_logit), 1e-8)
+  end)
 
   it("conditions a cdf on the interval", function()
     local sampler = mc.inversion { cdf = function(x) return mc.normal.cdf(x, 0, 1) end, lo = 1, hi = 3 }
@@ -114,7 +145,9 @@ describe("mc.inversion", function()
     assert.error_matches(invert("cdf", function(x) return math.sin(3 * x) end), "must never decrease")
     assert.error_matches(invert("cdf", constant()), "cdf must return a finite number, got nil")
     assert.error_matches(function() mc.inversion { lo = 0, hi = 1 } end, "either pdf or cdf")
-    assert.error_matches(function() mc.inversion { pdf = identity, lo = 0, hi = huge } end, "hi must be a finite")
+    assert.error_matches(function() mc.inversion { pdf = identity, lo = 0 } end, "pdf has not levelled off")
+    assert.error_matches(function() mc.inversion { cdf = math.log, lo = 1 } end, "cdf has not levelled off")
+    assert.error_matches(function() mc.inversion { pdf = identity, lo = 1, hi = 0 } end, "lo must be below hi")
   end)
 end)
 

@@ -5,6 +5,9 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/sort.h"
+#include "dist/peaks.h"
+
 enum { DEGREE = 5, GAPS = 2 * DEGREE, FIRST_PIECES = 256, MOST_PIECES = 200000 };
 
 #define TOLERANCE 1e-10
@@ -39,37 +42,46 @@ static void fail(builder *work, erg_tabulation status, double where) {
   }
 }
 
-static double value_at(const erg_curve *curve, double x) {
+double erg_curve_at(const erg_curve *curve, double x) {
   bool at_end = x <= curve->lo || x >= curve->hi;
   return at_end && !curve->cumulative ? 0 : curve->at(curve->subject, x);
 }
 
-/* Lobatto's five-point rule. It looks at both ends, so no jump can hide beside one. */
-static double integrate(const erg_curve *curve, double lo, double hi, double at_ends) {
+/* Lobatto's five-point rule. It looks at both ends, so no jump can hide beside one. Where
+ * Simpson's rule is far from it, neither is trusted, and their difference is added to `doubt`. */
+static double integrate(const erg_curve *curve, double lo, double hi, double at_ends,
+                        double *doubt) {
   const double node = 0.17267316464601143;
   double width = hi - lo;
-  double sides = value_at(curve, lo + node * width) + value_at(curve, hi - node * width);
-  double middle = value_at(curve, lo + 0.5 * width);
-  return width * (at_ends / 20 + sides * (49.0 / 180) + middle * (16.0 / 45));
+  double sides = erg_curve_at(curve, lo + node * width) + erg_curve_at(curve, hi - node * width);
+  double middle = erg_curve_at(curve, lo + 0.5 * width);
+  double mass = width * (at_ends / 20 + sides * (49.0 / 180) + middle * (16.0 / 45));
+  double difference = fabs(mass - width * (at_ends + 4 * middle) / 6);
+  if (difference > 1e-3 * mass)
+    *doubt += difference;
+  return mass;
 }
 
-/* The mass up to each of the piece's Chebyshev nodes. */
-static void measure(builder *work, const erg_piece *piece, double *nodes, double *masses) {
+/* The mass up to each of the piece's Chebyshev nodes. Returns how much of it is in doubt. */
+static double measure(builder *work, const erg_piece *piece, double *nodes, double *masses) {
   const erg_curve *curve = work->curve;
-  double previous = value_at(curve, piece->lo);
+  double previous = erg_curve_at(curve, piece->lo);
+  double doubt = 0;
   nodes[0] = piece->lo;
   masses[0] = 0;
   for (int i = 1; i <= GAPS; i++) {
     double along = 0.5 - 0.5 * cos(M_PI * i / GAPS);
     nodes[i] = i == GAPS ? piece->hi : piece->lo + along * (piece->hi - piece->lo);
-    double value = value_at(curve, nodes[i]);
-    double gained = curve->cumulative ? value - previous
-                                      : integrate(curve, nodes[i - 1], nodes[i], previous + value);
+    double value = erg_curve_at(curve, nodes[i]);
+    double gained = curve->cumulative
+                        ? value - previous
+                        : integrate(curve, nodes[i - 1], nodes[i], previous + value, &doubt);
     if (gained < -1e6 * work->noise)
       fail(work, ERG_CURVE_FALLS, nodes[i]);
     masses[i] = masses[i - 1] + gained;
     previous = value;
   }
+  return doubt;
 }
 
 /* The share of the piece's width that holds this share of its mass. */
@@ -93,6 +105,18 @@ static void divide_differences(erg_piece *piece, const double *nodes, const doub
     piece->shares[order - 1] = shares[order - 1];
     piece->coefficients[order - 1] = differences[order];
   }
+}
+
+/* Whether the middle of each gap's mass falls inside that gap. The nodes alone do not show a spike
+ * at the piece's end, which takes nearly all the mass after the last of them. */
+static bool keeps_to_gaps(const erg_piece *piece, const double *nodes, const double *masses) {
+  for (int i = 0; i < GAPS; i++) {
+    double along = interpolate(piece, 0.5 * (masses[i] + masses[i + 1]) / piece->mass);
+    double x = piece->lo + along * (piece->hi - piece->lo);
+    if (!(x >= nodes[i] && x <= nodes[i + 1]))
+      return false;
+  }
+  return true;
 }
 
 /* The largest error in mass at the nodes that were not interpolated, or NaN for a gross one. */
@@ -120,11 +144,12 @@ static erg_piece fit_piece(builder *work, double lo, double hi, size_t next) {
   erg_piece piece = {.lo = lo, .hi = hi, .next = next};
   double nodes[GAPS + 1];
   double masses[GAPS + 1];
-  measure(work, &piece, nodes, masses);
+  double doubt = measure(work, &piece, nodes, masses);
   piece.mass = fmax(masses[GAPS], 0);
   divide_differences(&piece, nodes, masses);
-  piece.error = interpolation_error(&piece, nodes, masses);
-  if (isnan(piece.error)) /* a straight line does as well */
+  piece.error = doubt + interpolation_error(&piece, nodes, masses);
+  if (isnan(piece.error) ||
+      !keeps_to_gaps(&piece, nodes, masses)) /* a straight line does as well */
     return (erg_piece){lo, hi, {0}, {1}, piece.mass, piece.mass, next};
   return piece;
 }
@@ -136,13 +161,27 @@ static bool can_halve(const erg_piece *piece) {
 static void halve(erg_arena *arena, builder *work, size_t index) {
   erg_piece whole = work->pieces[index];
   double middle = whole.lo + 0.5 * (whole.hi - whole.lo);
-  if (work->count == MOST_PIECES) {
+  if (work->count >= MOST_PIECES) {
     fail(work, ERG_CURVE_IRREGULAR, middle);
     return;
   }
   work->pieces = erg_reserve(arena, work->pieces, &work->capacity, work->count + 1, sizeof whole);
   work->pieces[index] = fit_piece(work, whole.lo, middle, work->count);
   work->pieces[work->count++] = fit_piece(work, middle, whole.hi, whole.next);
+}
+
+/* No double lies inside the last step before an end, where a pole may still have mass. That comes
+ * from the power law through the two doubles before it. */
+static void extend_to_pole(const erg_curve *curve, erg_piece *piece) {
+  bool at_lo = piece->lo == curve->lo;
+  if (curve->cumulative || can_halve(piece) || !(at_lo || piece->hi == curve->hi))
+    return;
+  double nearest = at_lo ? piece->hi : piece->lo;
+  double width = piece->hi - piece->lo;
+  double height = erg_curve_at(curve, nearest);
+  double power = log2(height / erg_curve_at(curve, at_lo ? nearest + width : nearest - width));
+  if (power > 0 && power < 1)
+    piece->mass = piece->error = width * height / (1 - power);
 }
 
 static double total_mass(const builder *work) {
@@ -175,7 +214,7 @@ static void check_mass(builder *work, double total) {
 }
 
 static erg_inverse_table arrange(erg_arena *arena, const builder *work, double total) {
-  erg_inverse_table table = {0, ERG_NEW(arena, erg_piece, work->count),
+  erg_inverse_table table = {0, total, ERG_NEW(arena, erg_piece, work->count),
                              ERG_NEW(arena, double, work->count + 1),
                              ERG_NEW(arena, size_t, work->count + 1)};
   for (size_t step = 0, i = 0; step < work->count; step++, i = work->pieces[i].next) {
@@ -196,21 +235,49 @@ static erg_inverse_table arrange(erg_arena *arena, const builder *work, double t
   return table;
 }
 
+/* The ends of the first pieces, in order. Quadrature cannot overlook a peak that lies at one. */
+static erg_places first_cuts(erg_arena *arena, const erg_curve *curve) {
+  erg_places cuts = {0};
+  for (size_t i = 1; i < FIRST_PIECES; i++) {
+    double along = (double)i / FIRST_PIECES;
+    erg_add_place(arena, &cuts, (1 - along) * curve->lo + along * curve->hi);
+  }
+  for (size_t i = 0; i < curve->peak_count; i++)
+    erg_add_place(arena, &cuts, curve->peaks[i]);
+  if (!curve->cumulative)
+    erg_find_peaks(arena, curve, &cuts);
+  erg_add_place(arena, &cuts, curve->hi);
+  uint64_t *scratch = ERG_NEW(arena, uint64_t, erg_sort_scratch(cuts.count));
+  erg_sort(cuts.at, cuts.count, scratch);
+  arena->release(arena, scratch);
+  return cuts;
+}
+
+static void fit_first_pieces(erg_arena *arena, builder *work) {
+  erg_places cuts = first_cuts(arena, work->curve);
+  work->pieces = erg_reserve(arena, NULL, &work->capacity, cuts.count, sizeof *work->pieces);
+  double lo = work->curve->lo;
+  for (size_t i = 0; i < cuts.count; i++) {
+    double hi = fmin(cuts.at[i], work->curve->hi);
+    if (hi > lo) {
+      work->pieces[work->count] = fit_piece(work, lo, hi, work->count + 1);
+      work->count++;
+      lo = hi;
+    }
+  }
+  work->pieces[work->count - 1].next = 0;
+  arena->release(arena, cuts.at);
+}
+
 erg_tabulation erg_tabulate(erg_arena *arena, const erg_curve *curve, erg_inverse_table *table,
                             double *where) {
-  builder work = {
-      curve, ERG_NEW(arena, erg_piece, FIRST_PIECES), FIRST_PIECES, FIRST_PIECES, 0, ERG_TABULATED,
-      0};
-  work.noise =
-      DBL_EPSILON * fmax(fabs(value_at(curve, curve->lo)), fabs(value_at(curve, curve->hi)));
-  double step = curve->hi / FIRST_PIECES - curve->lo / FIRST_PIECES;
-  double lo = curve->lo;
-  for (size_t next = 1; next <= FIRST_PIECES; next++) {
-    double hi = next == FIRST_PIECES ? curve->hi : fmin(lo + step, curve->hi);
-    work.pieces[next - 1] = fit_piece(&work, lo, hi, next % FIRST_PIECES);
-    lo = hi;
-  }
+  builder work = {.curve = curve, .status = ERG_TABULATED};
+  work.noise = DBL_EPSILON *
+               fmax(fabs(erg_curve_at(curve, curve->lo)), fabs(erg_curve_at(curve, curve->hi)));
+  fit_first_pieces(arena, &work);
   refine(arena, &work);
+  for (size_t i = 0; i < work.count; i++)
+    extend_to_pole(curve, &work.pieces[i]);
   double total = total_mass(&work);
   check_mass(&work, total);
   if (work.status == ERG_TABULATED)

@@ -11,8 +11,13 @@ typedef struct {
   double (*at)(void *subject, double x);
   void *subject;
   bool cumulative;
-  double lo, hi;
+  double lo, hi;       /* finite, and lo < hi */
+  const double *peaks; /* finite places where the density is known to be high */
+  size_t peak_count;
 } erg_curve;
+
+/* A density counts as 0 at and beyond its ends. */
+double erg_curve_at(const erg_curve *curve, double x);
 
 typedef enum {
   ERG_TABULATED,
@@ -26,6 +31,7 @@ typedef struct erg_piece erg_piece;
 
 typedef struct {
   size_t count;
+  double mass; /* in the curve's units */
   erg_piece *pieces;
   double *below; /* the share of the mass before each piece, then 1 */
   size_t *guide; /* for each i, a piece at or before the quantile i / count */

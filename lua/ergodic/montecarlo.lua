@@ -89,7 +89,8 @@ end
 ---and never calls the function again.
 ---
 ---- `pdf` or `cdf`: a function of a number; neither need be normalised. A cdf may jump.
----- `lo`, `hi`: finite ends. Draws are conditional on lo < x <= hi.
+---- `lo` (-math.huge), `hi` (math.huge): draws are conditional on lo < x <= hi.
+---- `peaks`: an array of places where `pdf` has peaks, for any too narrow for its search to meet.
 ---
 ---```lua
 ---local semicircle = mc.inversion { pdf = function(x) return math.sqrt(1 - x * x) end, lo = -1, hi = 1 }

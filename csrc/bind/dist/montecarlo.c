@@ -164,12 +164,18 @@ static double call_curve(void *subject, double x) {
   return value;
 }
 
-/* tabulate(f, cumulative, lo, hi) returns a table to draw from, or nil, a fault and its place. */
+/* tabulate(f, cumulative, lo, hi, peaks) returns a table to draw from and its mass; or nil, a fault
+ * and its place. */
 static int tabulate(lua_State *L) {
   static const char *const faults[] = {NULL, "empty", "falls", "diverges", "irregular"};
-  erg_curve curve = {call_curve, L, lua_toboolean(L, 2), luaL_checknumber(L, 3),
-                     luaL_checknumber(L, 4)};
+  erg_curve curve = {.at = call_curve,
+                     .subject = L,
+                     .cumulative = lua_toboolean(L, 2),
+                     .lo = luaL_checknumber(L, 3),
+                     .hi = luaL_checknumber(L, 4)};
+  luaL_argcheck(L, curve.lo < curve.hi, 4, "must be above lo");
   erg_lua_arena memory = erg_push_arena(L);
+  curve.peaks = erg_check_numbers(L, 5, "peaks", &memory.arena, &curve.peak_count);
   erg_inverse_table *table = lua_newuserdatauv(L, sizeof *table, 1);
   double where = 0;
   erg_tabulation status = erg_tabulate(&memory.arena, &curve, table, &where);
@@ -182,7 +188,8 @@ static int tabulate(lua_State *L) {
   lua_pushvalue(L, memory.blocks);
   lua_setiuservalue(L, -2, 1);
   luaL_setmetatable(L, INVERSE_TABLE);
-  return 1;
+  lua_pushnumber(L, table->mass);
+  return 2;
 }
 
 static int draw_from_table(lua_State *L) {

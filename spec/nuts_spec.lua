@@ -107,6 +107,22 @@ describe("NUTS", function()
     end
   end)
 
+  it("converges on a quadratic in calendar years", function()
+    local fit = sample({
+      params = { b = mc.real(3), sigma = mc.positive() },
+      logprior = function(p)
+        local total = 0
+        for year = 1950, 2009 do
+          local y = 300 + 0.01 * (year - 1950) ^ 2
+          total = total + mc.normal.logpdf({ y - 1, y + 1 }, p.b[1] + p.b[2] * year + p.b[3] * year ^ 2, p.sigma)
+        end
+        return total
+      end,
+    })
+    assert.is_true(fit.converged)
+    assert.near(0.01, fit:summary()["b[3]"].mean, 5 * fit:summary()["b[3]"].mcse_mean)
+  end)
+
   it("finds a support far from zero, and takes its walls for no divergence", function()
     local fit = sample({
       params = { x = mc.real() },
@@ -196,6 +212,30 @@ describe("NUTS on hierarchical models", function()
     assert.is_true(fit.converged)
     assert.equal(0, fit.divergences)
     assert_moments(fit, "tau", moments_of_tau())
+  end)
+
+  it("reports the neck of a funnel that holds little mass", function()
+    local fit = sample({
+      params = { mu = mc.real(), tau = mc.positive(), x = mc.real(8) },
+      logprior = function(p)
+        return mc.normal.logpdf(p.mu, 0, 5) + mc.cauchy.logpdf(p.tau, 0, 5) + mc.normal.logpdf(p.x, p.mu, p.tau)
+          + mc.normal.logpdf(Y, p.x, array(8, function(j) return 0.45 * SE[j] end))
+      end,
+    }, { draws = 4000 })
+    assert.is_false(fit.converged)
+    assert.is_true(fit.divergences > 0)
+  end)
+
+  it("converges when they are centred, well measured and in large units", function()
+    local y = array(30, function(j) return 5000 + 300 * mc.normal.quantile((j - 0.5) / 30, 0, 1) end)
+    for seed = 1, 3 do
+      local fit = sample({
+        params = { mu = mc.real(), tau = mc.positive(), x = mc.real(#y) },
+        logprior = function(p) return mc.normal.logpdf(p.x, p.mu, p.tau) + mc.normal.logpdf(y, p.x, 50) end,
+      }, { seed = seed })
+      assert.is_true(fit.converged)
+      assert.near(5000, fit:summary().mu.mean, 5 * fit:summary().mu.mcse_mean)
+    end
   end)
 
   it("never calls a wrong answer converged when they are centred #slow", function()

@@ -27,6 +27,7 @@ typedef struct {
     double acceptance;          /* the aim */
     double crossings, last_gap; /* of the acceptance over its aim */
     double log_sum, log_count;  /* of the step sizes to average */
+    double density_sum;         /* of the log densities since the last fit */
     double walls;               /* met since the last fit */
   } tuning;
 } warmup;
@@ -126,6 +127,14 @@ static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {
   self->tuning.crossings = 0;
 }
 
+/* A normal target's log density has variance dim / 2, and is hardly ever this far above its mean.
+ */
+static void note_density(warmup *self, double log_density) {
+  self->tuning.density_sum += log_density;
+  double mean = self->tuning.density_sum / (self->step - self->last_fit);
+  self->nuts->high_density = mean + 2.7 * sqrt(0.5 * self->nuts->metric.dim);
+}
+
 static bool is_time_to_fit(const warmup *self) {
   size_t time = self->last_fit;
   while (time > self->step)
@@ -144,6 +153,8 @@ static void observe(erg_adapter *adapter, erg_target *target, const erg_point *p
     tune_step_size(self, report->acceptance);
   if (self->step <= self->last_fit && self->step % self->spacing == 0)
     erg_window_add(&self->window, point->x, point->gradient);
+  if (self->step > self->last_fit)
+    note_density(self, point->log_density);
   if (is_time_to_fit(self))
     fit_metric(self, target, stream);
   limit_depth(self);

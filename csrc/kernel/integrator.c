@@ -32,6 +32,7 @@ static bool is_reversible(erg_integrator *integrator, erg_target *target, const 
 }
 
 erg_leap erg_refine(erg_integrator *integrator, erg_target *target, erg_phase *end, double time) {
+  integrator->highest_rough = fmax(integrator->highest_rough, integrator->start.log_density);
   for (int parts = 2; parts <= integrator->most_parts; parts *= 2) {
     erg_phase_copy(integrator->metric->width, &integrator->start, end);
     erg_leap leap = erg_leapfrog(integrator, target, end, time, parts);

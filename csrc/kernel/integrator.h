@@ -29,6 +29,7 @@ typedef struct {
   double tolerance; /* of the change of energy in one step */
   int most_parts;
   int evaluations;
+  double highest_rough; /* the highest log density from which a step had to be split */
   erg_phase start, trial;
 } erg_integrator;
 

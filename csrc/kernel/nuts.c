@@ -173,6 +173,7 @@ ERG_CLONED static void launch(sampler *nuts, erg_stream *stream) {
   nuts->chosen.weight = 1;
   nuts->first_energy = nuts->least_energy = nuts->most_energy = nuts->chosen.energy;
   nuts->acceptance_sum = 0;
+  nuts->integrator.highest_rough = -INFINITY;
   nuts->steps = nuts->integrator.evaluations = 0;
   nuts->divergent = nuts->tuning.met_wall = false;
 }
@@ -184,16 +185,25 @@ static double mean_acceptance(const sampler *nuts) {
   return counted > 0 ? nuts->acceptance_sum / counted : 0;
 }
 
+/* Splitting mends a step that is rough in a tail. One that is rough where the density is highest
+ * has found the neck of a funnel, which may hide mass however the step ended. */
+static bool met_neck(const sampler *nuts) {
+  return nuts->integrator.highest_rough > nuts->tuning.high_density;
+}
+
 static void step(erg_kernel *kernel, erg_target *target, erg_point *point, erg_stream *stream,
                  erg_step_report *report) {
   sampler *nuts = (sampler *)kernel;
   size_t bytes = nuts->tuning.metric.dim * sizeof(double);
   memcpy(nuts->chosen.x, point->x, bytes);
   nuts->chosen.log_density = point->log_density;
-  if (point->has_gradient)
+  if (point->has_gradient) {
     memcpy(nuts->chosen.gradient, point->gradient, bytes);
-  else
+  } else {
     target->eval(target, point->x, nuts->chosen.gradient);
+    /* Another kernel or new data may have shifted the level of the density. */
+    nuts->tuning.high_density = INFINITY;
+  }
 
   launch(nuts, stream);
   report->tree_depth = (int)grow(nuts, target, stream);
@@ -201,7 +211,7 @@ static void step(erg_kernel *kernel, erg_target *target, erg_point *point, erg_s
   report->step_size = nuts->tuning.step_size;
   report->energy = nuts->chosen.energy;
   report->evaluations = nuts->integrator.evaluations;
-  report->divergent = nuts->divergent;
+  report->divergent = nuts->divergent || met_neck(nuts);
 
   memcpy(point->x, nuts->chosen.x, bytes);
   memcpy(point->gradient, nuts->chosen.gradient, bytes);
@@ -213,6 +223,7 @@ static void transfer(erg_kernel *kernel, erg_archive *archive) {
   erg_nuts *tuning = (erg_nuts *)kernel;
   erg_metric_transfer(&tuning->metric, archive);
   erg_archive_doubles(archive, &tuning->step_size, 1);
+  erg_archive_doubles(archive, &tuning->high_density, 1);
   erg_archive_count(archive, &tuning->depth_limit, (size_t)tuning->options.max_depth);
 }
 
@@ -233,6 +244,7 @@ erg_kernel *erg_nuts_new(erg_arena *arena, size_t dim, const erg_nuts_options *o
                             .options = *options,
                             .metric = erg_metric_new(arena, dim, options->metric),
                             .step_size = options->step_size > 0 ? options->step_size : 1,
+                            .high_density = INFINITY,
                             .depth_limit = (size_t)options->max_depth};
 
   /* A step size that the user chose is taken as it is. */

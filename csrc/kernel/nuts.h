@@ -20,8 +20,9 @@ typedef struct {
   erg_nuts_options options;
   erg_metric metric;
   double step_size;
-  size_t depth_limit; /* options.max_depth, or less early in warm-up */
-  bool met_wall;      /* the last trajectory ended at the edge of the support */
+  double high_density; /* a rough step from above this log density counts as a divergence */
+  size_t depth_limit;  /* options.max_depth, or less early in warm-up */
+  bool met_wall;       /* the last trajectory ended at the edge of the support */
 } erg_nuts;
 
 /* Until it is tuned, it has the unit metric, and a step size of 1 unless one is given. */

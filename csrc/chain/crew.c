@@ -1,12 +1,16 @@
 #include "chain/crew.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 
-/* Steps run in bursts of about this length, between which the clock is read and the host polled. */
+/* Steps run in bursts of about this length, between which the clock is read. */
 static const double BURST_SECONDS = 2e-4;
+
+/* After a poll has asked to stop, a step has about 20 ms to end before it is abandoned. */
+enum { BEATS_OF_GRACE = 100 };
 
 typedef struct {
   const erg_shift *shift;
@@ -14,16 +18,34 @@ typedef struct {
   atomic_size_t next;
   atomic_size_t finished_helpers;
   atomic_bool stop;
-  bool refused; /* a poll asked to stop; the caller's thread alone uses this */
+  atomic_bool refused; /* a poll asked to stop */
 } crew;
 
+/* One thread's work on one chain. */
+typedef struct {
+  erg_pulse pulse;
+  crew *crew;
+  bool polls;
+  size_t beats_since_refusal;
+  jmp_buf escape;
+} turn;
+
 static void poll_host(crew *self) {
-  self->refused = self->refused || !self->shift->poll(self->shift->context);
-  if (self->refused)
+  if (!self->refused && !self->shift->poll(self->shift->context)) {
+    self->refused = true;
     self->stop = true;
+  }
 }
 
-static void run_chain(crew *self, erg_chain *chain, bool polls) {
+static void beat(erg_pulse *pulse) {
+  turn *self = (turn *)pulse;
+  if (self->polls)
+    poll_host(self->crew);
+  if (self->crew->refused && ++self->beats_since_refusal > BEATS_OF_GRACE)
+    longjmp(self->escape, 1);
+}
+
+static void run_bursts(crew *self, erg_chain *chain) {
   size_t until = self->shift->until;
   size_t burst = 1;
   double then = erg_seconds();
@@ -34,17 +56,22 @@ static void run_chain(crew *self, erg_chain *chain, bool polls) {
     able = erg_chain_advance(chain, end - chain->steps < burst ? end : chain->steps + burst);
     double now = erg_seconds();
     *(warming_up ? &chain->warmup_seconds : &chain->sampling_seconds) += now - then;
-    if (now - then < BURST_SECONDS / 2) {
+    if (now - then < BURST_SECONDS / 2)
       burst *= 2;
-    } else {
-      burst = now - then > 2 * BURST_SECONDS ? (burst + 1) / 2 : burst;
-      if (polls)
-        poll_host(self);
-    }
+    else if (now - then > 2 * BURST_SECONDS)
+      burst = (burst + 1) / 2;
     if (now > self->deadline)
       self->stop = true;
     then = now;
   }
+}
+
+static void run_chain(crew *self, erg_chain *chain, bool polls) {
+  turn current = {.pulse = erg_pulse_from_now(beat), .crew = self, .polls = polls};
+  chain->position.pulse = &current.pulse;
+  if (setjmp(current.escape) == 0)
+    run_bursts(self, chain);
+  chain->position.pulse = NULL;
 }
 
 static void run_chains(crew *self, bool polls) {

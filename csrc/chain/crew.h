@@ -13,7 +13,8 @@ typedef struct {
   size_t until;   /* the count of steps at which a chain is done */
   double seconds; /* after which chains stop where they are */
   size_t threads; /* the caller's included; with more than one, no step or poll may unwind */
-  /* Called now and then on the caller's thread, between steps. Returns false to stop. */
+  /* Called now and then on the caller's thread, also within a step. Returns false to stop;
+   * a step that then takes too long is left for erg_chain_recover to undo. */
   bool (*poll)(void *context);
   void *context;
 } erg_shift;

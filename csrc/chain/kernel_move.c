@@ -46,6 +46,7 @@ static bool step(erg_move *move, erg_position *position) {
   erg_target *target = &self->view.target;
   if (self->version != position->version && !catch_up(self, position))
     return false;
+  self->view.pulse = position->pulse;
   self->view.evaluations = 0;
   self->view.invalid = 0;
   if (self->adapter && !self->started) {

@@ -30,6 +30,7 @@ typedef struct {
   erg_tally tally;
   erg_step_report report; /* of the last kernel */
   double *proposal;       /* where to note the values last proposed, or NULL */
+  erg_pulse *pulse;       /* through which a long step can be stopped */
 } erg_position;
 
 /* Says that the values or the density have changed. */

@@ -29,6 +29,8 @@ void erg_unconstrain_blocks(erg_blocks blocks, const double *values, double *x) 
 }
 
 static double log_density_at(erg_unconstrained *self, const double *x, double *value_gradient) {
+  if (self->pulse)
+    erg_pulse_tick(self->pulse);
   self->evaluations++;
   double log_jacobian = erg_constrain_blocks(self->blocks, x, self->values);
   if (!isfinite(log_jacobian))

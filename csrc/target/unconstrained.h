@@ -4,6 +4,7 @@
 #define ERG_TARGET_UNCONSTRAINED_H
 
 #include "base/arena.h"
+#include "base/pulse.h"
 #include "target/constraint.h"
 #include "target/target.h"
 
@@ -26,6 +27,7 @@ typedef struct {
   double *values;  /* the whole state at the last evaluation; the owner sets those held still */
   double *value_gradient;
   double *nudged;
+  erg_pulse *pulse; /* ticks before each evaluation, unless it is NULL */
   size_t evaluations;
   size_t invalid; /* evaluations that gave NaN or +infinity */
 } erg_unconstrained;

@@ -84,4 +84,23 @@ function guard.call_here(f, ...)
   return pass_on(core.with_current_streams(xpcall, f, explain, ...))
 end
 
+---Returns what `f(...)` does, or nil if it fails. `f` must be repeatable: an error that does not come
+---again was no fault of its own, but Ctrl-C or a host's hook, and is passed on.
+---@param f function
+---@param ... any
+---@return any
+function guard.attempt(f, ...)
+  local ok, result = pcall(f, ...)
+  if ok then
+    return result
+  end
+  local ok_again, again = pcall(f, ...)
+  if ok_again then
+    error(result, 0)
+  elseif type(result) == "string" and again ~= result then
+    error(result .. "\nand then: " .. tostring(again), 0)
+  end
+  return nil
+end
+
 return guard

@@ -65,16 +65,6 @@ local function param_like(value, lenient)
   return rows and params.real(rows, columns --[[@as integer]]) or nil
 end
 
----@param a string|integer
----@param b string|integer
----@return boolean
-local function key_order(a, b)
-  if type(a) ~= type(b) then
-    return type(a) == "number"
-  end
-  return a < b
-end
-
 ---@param self ergodic.Layout
 ---@param key string|integer
 ---@param label string
@@ -119,7 +109,7 @@ local function build(value, to_param, traits)
       end
       keys[#keys + 1] = key
     end
-    table.sort(keys, key_order)
+    table.sort(keys, core.key_before)
     for _, key in ipairs(keys) do
       local label = type(key) == "string" and key or ("%s[%d]"):format(traits.stem, key)
       add_field(self, key, label, to_param(value[key]) --[[@as ergodic.Param]])

@@ -1,6 +1,8 @@
 -- Plain data as bytes: nil, booleans, numbers, strings, and tables of those, which may share and
 -- cycle. Equal values give equal bytes, and decoding runs no code.
 
+local core = require "ergodic.core"
+
 local plain = {}
 
 local MOST_DEPTH = 100
@@ -16,7 +18,7 @@ local function key_order(a, b)
   elseif type(a) == "boolean" then
     return b and not a
   end
-  return a < b
+  return core.key_before(a, b)
 end
 
 ---@param value any

@@ -1,6 +1,7 @@
 -- Scattered points at which a density is compared with another form of itself.
 
 local core = require "ergodic.core"
+local guard = require "ergodic.guard"
 local starts = require "ergodic.sampling.starts"
 
 local probes = {}
@@ -40,10 +41,12 @@ local function first_probe(problem)
   if type(problem.init) ~= "function" then
     return starts.of_chain(problem, 1, density, true)
   end
-  core.switch_streams(problem.seed, "start", 1)
   -- The user may have given init because the closures raise errors elsewhere.
-  local ok, values = pcall(starts.search, problem, density, true)
-  return ok and values or starts.of_chain(problem, problem.first_id, density)
+  local values = guard.attempt(function()
+    core.switch_streams(problem.seed, "start", 1)
+    return starts.search(problem, density, true)
+  end)
+  return values or starts.of_chain(problem, problem.first_id, density)
 end
 
 ---The probes for recording. They depend on the seed alone, and the first has a finite density.

@@ -26,9 +26,11 @@ static difference difference_at(erg_target *target, double *x, double centre, si
   x[i] = at - nudge;
   double fall = centre - target->eval(target, x, NULL);
   x[i] = at;
+  bool flat = rise == 0 && fall == 0;
+  double rounding = (flat ? FLT_EPSILON : DBL_EPSILON) * fabs(centre);
   return (difference){.slope = (rise + fall) / (2 * nudge),
-                      .doubt = (fabs(rise - fall) + DBL_EPSILON * fabs(centre)) / nudge,
-                      .flat = rise == 0 && fall == 0};
+                      .doubt = (fabs(rise - fall) + rounding) / nudge,
+                      .flat = flat};
 }
 
 static bool agrees(difference measured, double claimed) {

@@ -17,9 +17,18 @@ for i, name in ipairs(parameters.name) do
   correlation[i] = columns[name]
 end
 
+-- The density is zero where a bin expects no events, so the prior's draws keep out of there too.
+local function genprior()
+  local theta
+  repeat
+    theta = in_lua.model.genprior()
+  until math.min(table.unpack(in_lua.expected_counts(theta))) > 0
+  return theta
+end
+
 local model = {
   names = parameters.name,
-  genprior = in_lua.model.genprior,
+  genprior = genprior,
   gendata = in_lua.model.gendata,
   target = new_target(parameters, correlation, mc.read_csv(folder .. "templates.csv")),
 }

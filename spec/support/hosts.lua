@@ -32,4 +32,11 @@ local model = {
 }
 ]]
 
+---Runs source in spec/hosts/probe.c, after hosts.MODEL. Returns what it printed, or raises if it failed.
+function hosts.probe(source, left_out, environment)
+  local script = "local mc = ...\n" .. hosts.MODEL .. source
+  local output, code = hosts.run_source("hosts/probe", script, left_out, environment)
+  return code == 0 and output or error(("exit code %d: %s"):format(code, output), 2)
+end
+
 return hosts

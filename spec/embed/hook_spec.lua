@@ -19,7 +19,7 @@ describe("a host's count hook", function()
         local problem = probe.hooked(job, 1000, 500)
         assert(tostring(problem):find("stopped by the host"), name .. ": " .. tostring(problem))
       end
-      assert(mc.sample(model, { data = y, seed = 1 }).converged)
+      assert(mc.sample(model, { data = y, seed = 1 }):summary().mu.rhat < 1.05)
     ]])
   end)
 

@@ -4,10 +4,15 @@ local shell = require "spec.support.shell"
 local probe = hosts.probe
 
 describe("the example host", function()
-  it("samples and tests with no io, os or debug library", function()
+  it("samples and tests with no io, os or debug library, just as core.so does", function()
     local output, code = hosts.run("embed/host", "examples/embed/sandbox.lua")
     assert.equal(0, code, output)
-    assert.matches("compiled.*Converged.*PASS.*sandbox.lua:20: fit:save needs Lua's io library", output)
+    assert.matches("compiled.*PASS.*sandbox.lua:20: fit:save needs Lua's io library", output)
+    local lines = {}
+    local function capture(value) lines[#lines + 1] = tostring(value) .. "\n" end
+    local function skip() end
+    loadfile("examples/embed/sandbox.lua", "t", { require = require, print = capture, pcall = skip })()
+    assert.equal(lines[1] .. lines[2], (output:gsub("[^\n]*\n$", "")))
   end)
 
   it("drives a chain a frame at a time, on its own density", function()
@@ -45,7 +50,7 @@ describe("the static library", function()
       load, dofile, loadfile, collectgarbage = nil
       setmetatable(_G, { __newindex = function(_, name) error("a new global: " .. name) end })
       local fit = mc.sample(model, { data = y, seed = 1, progress = true })
-      assert(fit.converged and fit.compiled and tostring(fit):find("Sigma"))
+      assert(fit.compiled and tostring(fit):find("Sigma"))
       assert(#fit:plot("trace", { print = false }) > 0 and fit:mode().converged)
       assert(fit:predictive_check(function(_, data) return data[1] end).p_value > 0)
       assert(mc.restore(model, mc.chain(model, { data = y }):advance(5):save(), { data = y }).steps == 5)

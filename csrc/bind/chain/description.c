@@ -1,26 +1,5 @@
 #include "bind/chain/description.h"
 
-size_t erg_count_field(lua_State *L, int table, const char *key) {
-  lua_getfield(L, table, key);
-  size_t size = (size_t)lua_tointeger(L, -1);
-  lua_pop(L, 1);
-  return size;
-}
-
-int erg_option_field(lua_State *L, int table, const char *key, const char *const options[]) {
-  lua_getfield(L, table, key);
-  int option = luaL_checkoption(L, -1, NULL, options);
-  lua_pop(L, 1);
-  return option;
-}
-
-void *erg_object_field(lua_State *L, int table, const char *key, const char *class_name) {
-  bool missing = lua_getfield(L, table, key) == LUA_TNIL;
-  void *object = missing ? NULL : luaL_checkudata(L, -1, class_name);
-  lua_pop(L, 1);
-  return object;
-}
-
 erg_block erg_check_constraint(lua_State *L, int table, size_t size) {
   static const char *const constraints[] = {"real",    "above",   "below",    "interval",
                                             "ordered", "simplex", "discrete", NULL};

@@ -4,15 +4,8 @@
 
 #include <lauxlib.h>
 
-#include "bind/expect/parts.h"
+#include "bind/fields.h"
 #include "target/unconstrained.h"
-
-/* An integer with all its bits, or 0 if there is none. */
-size_t erg_count_field(lua_State *L, int table, const char *key);
-int erg_option_field(lua_State *L, int table, const char *key, const char *const options[]);
-
-/* A userdata of the class, or NULL if the field is nil. */
-void *erg_object_field(lua_State *L, int table, const char *key, const char *class_name);
 
 /* { constraint, offset, count, lo, hi }, which must lie within `size` values. */
 erg_block erg_check_constraint(lua_State *L, int table, size_t size);

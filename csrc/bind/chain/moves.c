@@ -5,6 +5,7 @@
 #include "base/linalg.h"
 #include "bind/arrays.h"
 #include "bind/chain/description.h"
+#include "bind/poller.h"
 #include "kernel/metropolis.h"
 #include "kernel/nuts.h"
 #include "kernel/slice.h"
@@ -138,7 +139,7 @@ static int covariance_factor(lua_State *L) {
   erg_lua_arena memory = erg_push_arena(L);
   double *matrix = ERG_NEW(&memory.arena, double, dim *dim);
   erg_read_numbers(L, 1, "cov", matrix, dim * dim);
-  if (!erg_cholesky(dim, matrix))
+  if (!erg_cholesky_polling(dim, matrix, erg_poller_of(L)))
     return 0;
   erg_push_numbers(L, matrix, dim * dim);
   return 1;

@@ -1,6 +1,7 @@
 /* The loops of ergodic.montecarlo, which checks the arguments and words the errors. */
 #include "bind/arrays.h"
 #include "bind/dist/call.h"
+#include "bind/fields.h"
 #include "bind/memory.h"
 #include "dist/tabulated.h"
 #include "stats/importance.h"
@@ -61,11 +62,6 @@ static int refuse_result(lua_State *L, const char *function, size_t i) {
   return 4;
 }
 
-static void set_number(lua_State *L, const char *name, double value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, name);
-}
-
 /* average(draws, n, g [, logweight]) returns a table of results, or nothing if no draw has any
  * weight, or what refuse_result does. */
 static int average(lua_State *L) {
@@ -101,11 +97,11 @@ static int average(lua_State *L) {
   }
   erg_estimate estimate = erg_estimate_mean(values, weights, count);
   lua_newtable(L);
-  set_number(L, "mean", estimate.mean);
-  set_number(L, "se", estimate.se);
+  erg_set_number_field(L, "mean", estimate.mean);
+  erg_set_number_field(L, "se", estimate.se);
   if (weights) {
-    set_number(L, "ess", quality.ess);
-    set_number(L, "pareto_k", quality.pareto_k);
+    erg_set_number_field(L, "ess", quality.ess);
+    erg_set_number_field(L, "pareto_k", quality.pareto_k);
   }
   return 1;
 }

@@ -1,8 +1,8 @@
 /* A book of bets as userdata: against invariance, and for paths also against reversibility. */
-#include "bind/arrays.h"
 #include "bind/context.h"
 #include "bind/expect/features.h"
 #include "bind/expect/parts.h"
+#include "bind/fields.h"
 #include "bind/memory.h"
 #include "stats/reversal.h"
 
@@ -66,16 +66,6 @@ static int doubt(lua_State *L) {
   return 2;
 }
 
-static void set_number(lua_State *L, const char *name, double value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, name);
-}
-
-static void set_numbers(lua_State *L, const char *name, const double *values, size_t count) {
-  erg_push_numbers(L, values, count);
-  lua_setfield(L, -2, name);
-}
-
 static size_t check_feature(lua_State *L, const book *self) {
   lua_Integer feature = luaL_checkinteger(L, 2);
   luaL_argcheck(L, feature >= 1 && (size_t)feature <= self->paired.features->count, 2,
@@ -93,11 +83,11 @@ static int standing(lua_State *L) {
   lua_newtable(L);
   lua_createtable(L, 0, ERG_SCORES);
   for (size_t score = 0; score < ERG_SCORES; score++)
-    set_number(L, scores[score], self->paired.bets.z[feature * ERG_SCORES + score]);
+    erg_set_number_field(L, scores[score], self->paired.bets.z[feature * ERG_SCORES + score]);
   lua_setfield(L, -2, "z");
-  set_number(L, "travel", sqrt(watch->travel / (double)self->paired.replicates));
-  set_number(L, "noise", erg_paired_noise(&self->paired, feature));
-  set_number(L, "changes", (double)watch->changes);
+  erg_set_number_field(L, "travel", sqrt(watch->travel / (double)self->paired.replicates));
+  erg_set_number_field(L, "noise", erg_paired_noise(&self->paired, feature));
+  erg_set_number_field(L, "changes", (double)watch->changes);
   int bins_used = 0;
   for (size_t bin = 0; bin < ERG_BINS; bin++)
     bins_used += watch->start[bin] + watch->reference[bin] > 0;
@@ -116,9 +106,9 @@ static int histogram(lua_State *L) {
   for (size_t bin = 0; bin < ERG_BINS; bin++)
     expected[bin] = erg_paired_expected(watch, bin);
   lua_newtable(L);
-  set_numbers(L, "cuts", self->paired.features->bins[feature].cuts, ERG_CUTS + 1);
-  set_numbers(L, "expected", expected, ERG_BINS);
-  set_numbers(L, "observed", watch->after, ERG_BINS);
+  erg_set_numbers_field(L, "cuts", self->paired.features->bins[feature].cuts, ERG_CUTS + 1);
+  erg_set_numbers_field(L, "expected", expected, ERG_BINS);
+  erg_set_numbers_field(L, "observed", watch->after, ERG_BINS);
   return 1;
 }
 
@@ -134,9 +124,9 @@ static int strongest_flow(lua_State *L) {
       best = lane;
   erg_pair pair = reversal->pairs[best / ERG_FLOWS];
   lua_newtable(L);
-  set_number(L, "mover", (double)pair.first + 1);
-  set_number(L, "partner", (double)pair.second + 1);
-  set_number(L, "z", reversal->bets.z[best]);
+  erg_set_number_field(L, "mover", (double)pair.first + 1);
+  erg_set_number_field(L, "partner", (double)pair.second + 1);
+  erg_set_number_field(L, "z", reversal->bets.z[best]);
   lua_pushstring(L, kinds[best % ERG_FLOWS]);
   lua_setfield(L, -2, "kind");
   return 1;

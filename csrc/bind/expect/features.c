@@ -1,5 +1,6 @@
 /* The features of a sampler test, and the published tests on them. */
 #include "bind/expect/features.h"
+#include "bind/fields.h"
 
 #include <string.h>
 

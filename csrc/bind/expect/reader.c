@@ -1,4 +1,5 @@
 #include "bind/expect/reader.h"
+#include "bind/fields.h"
 
 #include <math.h>
 

@@ -10,6 +10,7 @@
 #include "bind/expect/copy.h"
 #include "bind/expect/parts.h"
 #include "bind/expect/reader.h"
+#include "bind/fields.h"
 #include "bind/memory.h"
 #include "bind/streams.h"
 

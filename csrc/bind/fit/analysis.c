@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "bind/arrays.h"
 #include "bind/context.h"
+#include "bind/fields.h"
 #include "bind/fit/columns.h"
 #include "bind/fit/draws.h"
 #include "bind/fit/parts.h"

@@ -36,10 +36,3 @@ void erg_gather_column(lua_State *L, erg_columns *source, size_t column) {
     for (size_t row = 0; row < source->draws[i].rows; row++)
       *value++ = erg_draws_row(&source->draws[i], row)[column];
 }
-
-void erg_set_defined(lua_State *L, const char *field, double value) {
-  if (isnan(value))
-    return;
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, field);
-}

@@ -19,7 +19,4 @@ erg_columns erg_check_columns(lua_State *L, int index, erg_arena *arena);
 /* Fills `source->chains.values` and polls. */
 void erg_gather_column(lua_State *L, erg_columns *source, size_t column);
 
-/* Sets a field of the table on top of the stack, unless the value is NaN. */
-void erg_set_defined(lua_State *L, const char *field, double value);
-
 #endif

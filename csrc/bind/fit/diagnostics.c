@@ -3,6 +3,7 @@
 
 #include "bind/arrays.h"
 #include "bind/context.h"
+#include "bind/fields.h"
 #include "bind/fit/columns.h"
 #include "bind/fit/draws.h"
 #include "bind/fit/parts.h"
@@ -41,11 +42,9 @@ static int summarize_columns(lua_State *L) {
   return 1;
 }
 
-static void set_count(lua_State *L, const char *field, size_t count) {
-  if (count == 0)
-    return;
-  lua_pushinteger(L, (lua_Integer)count);
-  lua_setfield(L, -2, field);
+static void set_if_any(lua_State *L, const char *field, size_t count) {
+  if (count > 0)
+    erg_set_count_field(L, field, count);
 }
 
 /* column_patterns(chains, first) returns, for that column and each after it, a table with
@@ -61,11 +60,11 @@ static int column_patterns(lua_State *L) {
     erg_gather_column(L, &source, column);
     erg_patterns found = erg_find_patterns(&source.chains, scratch);
     lua_newtable(L);
-    set_count(L, "not_finite", found.not_finite);
-    set_count(L, "still_chains", found.still_chains);
-    set_count(L, "period", found.period);
-    set_count(L, "twin", found.twins[0]);
-    set_count(L, "other_twin", found.twins[1]);
+    set_if_any(L, "not_finite", found.not_finite);
+    set_if_any(L, "still_chains", found.still_chains);
+    set_if_any(L, "period", found.period);
+    set_if_any(L, "twin", found.twins[0]);
+    set_if_any(L, "other_twin", found.twins[1]);
     lua_rawseti(L, -2, (lua_Integer)(column - first) + 1);
   }
   return 1;
@@ -75,7 +74,7 @@ static int column_patterns(lua_State *L) {
  * no number. */
 static int draws_from_array(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
-  size_t count = lua_rawlen(L, 1);
+  size_t count = erg_dense_length(L, 1);
   erg_draws *draws = erg_push_draws(L, 1);
   erg_reserve_draws(L, -1, count);
   for (lua_Integer i = 1; (size_t)i <= count; i++) {

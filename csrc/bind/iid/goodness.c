@@ -46,8 +46,7 @@ static int ks_test(lua_State *L) {
   double octiles[OCTILES];
   for (size_t i = 0; i < OCTILES; i++)
     octiles[i] = sample->values[(i + 1) * count / (OCTILES + 1)];
-  erg_push_numbers(L, octiles, OCTILES);
-  lua_setfield(L, -2, "octiles");
+  erg_set_numbers_field(L, "octiles", octiles, OCTILES);
   return 1;
 }
 
@@ -99,8 +98,7 @@ static int cells_test(lua_State *L) {
   erg_set_number_field(L, "chi_square", result.chi_square);
   erg_set_number_field(L, "freedom", (double)result.freedom);
   erg_set_number_field(L, "worst", (double)result.worst + 1);
-  erg_push_numbers(L, counts, cells.size);
-  lua_setfield(L, -2, "counts");
+  erg_set_numbers_field(L, "counts", counts, cells.size);
   erg_set_number_field(L, "cut", (double)result.cut + 1);
   erg_set_number_field(L, "excess", result.excess);
   return 1;

@@ -3,16 +3,11 @@
 #ifndef ERG_BIND_IID_PARTS_H
 #define ERG_BIND_IID_PARTS_H
 
-#include <lua.h>
+#include "bind/fields.h"
 
 void erg_open_goodness(lua_State *L);
 void erg_open_mean_test(lua_State *L);
 void erg_open_bernoulli(lua_State *L);
 void erg_open_calibration(lua_State *L);
-
-static inline void erg_set_number_field(lua_State *L, const char *name, double value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, name);
-}
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "bind/arrays.h"
 #include "bind/context.h"
+#include "bind/fields.h"
 #include "bind/fit/draws.h"
 #include "bind/memory.h"
 #include "bind/shell/parts.h"
@@ -21,14 +22,26 @@ static series *push_series(lua_State *L, size_t count) {
   return made;
 }
 
-/* series(array) or series(draws, column) */
+static int series_of_array(lua_State *L) {
+  series *made = push_series(L, erg_dense_length(L, 1));
+  for (size_t i = 0; i < made->count; i++) {
+    if (lua_rawgeti(L, 1, (lua_Integer)i + 1) != LUA_TNUMBER) {
+      lua_pushnil(L);
+      lua_pushinteger(L, (lua_Integer)i + 1);
+      return 2;
+    }
+    made->values[i] = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+  }
+  return 1;
+}
+
+/* series(draws, column), or series(array), which returns nil and the position of an item that is no
+ * number. */
 static int new_series(lua_State *L) {
   erg_poll(L);
-  if (lua_istable(L, 1)) {
-    series *made = push_series(L, lua_rawlen(L, 1));
-    erg_read_numbers(L, 1, "values", made->values, made->count);
-    return 1;
-  }
+  if (lua_istable(L, 1))
+    return series_of_array(L);
   const erg_draws *draws = erg_check_draws(L, 1);
   size_t column = erg_check_position(L, 2, draws->columns);
   series *made = push_series(L, draws->rows);

@@ -3,6 +3,9 @@
 #include <lauxlib.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 static void *allocate(erg_arena *arena, size_t count, size_t size) {
   erg_lua_arena *owner = (erg_lua_arena *)arena;
@@ -13,6 +16,10 @@ static void *allocate(erg_arena *arena, size_t count, size_t size) {
   unsigned char *raw = lua_newuserdatauv(L, count * size + ERG_ALIGNMENT, 0);
   unsigned char *block = raw + (0 - (uintptr_t)raw) % ERG_ALIGNMENT;
   lua_rawsetp(L, owner->blocks, block);
+#ifdef __SANITIZE_ADDRESS__ /* or the padding would hide small overruns */
+  ASAN_POISON_MEMORY_REGION(raw, count * size + ERG_ALIGNMENT);
+  ASAN_UNPOISON_MEMORY_REGION(block, count * size);
+#endif
   return memset(block, 0, count * size);
 }
 

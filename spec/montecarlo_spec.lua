@@ -115,6 +115,13 @@ describe("mc.inversion", function()
     assert.near(0, worst_error(mc.inversion { pdf = mixed(mc.normal.pdf) }, mixed(mc.normal.cdf)), 1e-8)
   end)
 
+  it("takes a density that rounding makes negative near an end", function()
+    local function pdf(x) return 1 - math.exp(-x) - x * math.exp(-x) end
+    local function integral(x) return x + (2 + x) * math.exp(-x) - 2 end
+    local sampler = mc.inversion { pdf = pdf, lo = 0, hi = 2 }
+    assert.near(0, worst_error(sampler, function(x) return integral(x) / integral(2) end), 1e-8)
+  end)
+
   it("stops short of where a formula overflows", function()
     local sampler = mc.inversion { pdf = function(x) return math.exp(x) / (1 + math.exp(x)) ^ 2 end }
     assert.near(0, worst_error(sampler, mc.inv_logit), 1e-8)

@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { EVEN_POINTS = 1 << 16, LOWEST_DECADE = -100, MOST_ZOOMS = 50 };
+enum { EVEN_POINTS = 1 << 16, USUAL_DECADES = 9, LOWEST_DECADE = -100, MOST_ZOOMS = 50 };
 
 /* A smaller relative rise above the chord may be rounding. */
 #define LEAST_RISE 1e-7
@@ -25,6 +25,8 @@ typedef struct {
   erg_places *peaks;
   stretch latest, top; /* `top` rises the most in the present hump */
   bool in_hump;
+  bool any_mass;
+  bool all_scales;
 } search;
 
 void erg_add_place(erg_arena *arena, erg_places *places, double x) {
@@ -74,6 +76,7 @@ static void walk_to(search *self, double x) {
   if (x == latest->after.x)
     return;
   *latest = (stretch){latest->at, latest->after, read_at(self, x)};
+  self->any_mass = self->any_mass || latest->after.height > 0;
   double lift = rise(latest, latest->at);
   double least = LEAST_RISE * latest->at.height + DBL_MIN;
   if (lift < -least) {
@@ -95,8 +98,9 @@ static int digits_in(int decade, int top_decade) {
 static void walk_ladder(search *self, double from, double to, int most_digits) {
   double length = fabs(0.5 * to - 0.5 * from) * 2;
   int top_decade = (int)ceil(log10(fmin(fmax(length, DBL_MIN), DBL_MAX))) - 1;
+  int lowest = self->all_scales ? LOWEST_DECADE : (int)fmin(top_decade, 0) - USUAL_DECADES;
   start_walk(self, from);
-  for (int decade = LOWEST_DECADE; decade <= top_decade; decade++) {
+  for (int decade = lowest; decade <= top_decade; decade++) {
     int digits = (int)fmin(digits_in(decade, top_decade), most_digits);
     int first = (int)pow(10, digits - 1);
     int exponent = decade + 1 - digits;
@@ -111,6 +115,16 @@ static void walk_ladder(search *self, double from, double to, int most_digits) {
   walk_to(self, to);
 }
 
+static void walk_ladders(search *self) {
+  const erg_curve *curve = self->curve;
+  walk_ladder(self, curve->lo, curve->hi, 1);
+  walk_ladder(self, curve->hi, curve->lo, 1);
+  if (curve->hi > 0)
+    walk_ladder(self, 0, curve->hi, 4);
+  if (curve->lo < 0)
+    walk_ladder(self, 0, curve->lo, 4);
+}
+
 void erg_find_peaks(erg_arena *arena, const erg_curve *curve, erg_places *peaks) {
   search self = {.arena = arena, .curve = curve, .peaks = peaks};
   start_walk(&self, curve->lo);
@@ -118,12 +132,11 @@ void erg_find_peaks(erg_arena *arena, const erg_curve *curve, erg_places *peaks)
     double along = (double)i / EVEN_POINTS;
     walk_to(&self, (1 - along) * curve->lo + along * curve->hi);
   }
-  walk_ladder(&self, curve->lo, curve->hi, 1);
-  walk_ladder(&self, curve->hi, curve->lo, 1);
-  if (curve->hi > 0)
-    walk_ladder(&self, 0, curve->hi, 4);
-  if (curve->lo < 0)
-    walk_ladder(&self, 0, curve->lo, 4);
+  walk_ladders(&self);
+  /* Formulas that cancel, such as (exp(x) - 1 - x) / x^2, are rubbish at the tiniest scales. */
+  self.all_scales = !self.any_mass;
+  if (self.all_scales)
+    walk_ladders(&self);
   end_hump(&self);
   erg_add_place(arena, peaks, 0);
 }

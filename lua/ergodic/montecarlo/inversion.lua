@@ -8,7 +8,7 @@ local rules = require "ergodic.montecarlo.rules"
 local huge, type = math.huge, type
 
 local CALL = "mc.inversion"
-local FARTHEST, NEGLIGIBLE_TAIL, MOST_PEAKS = 1e100, 1e-10, 10000
+local FARTHEST, NEGLIGIBLE_TAIL, ROUNDING, MOST_PEAKS = 1e100, 1e-10, 1e-12, 10000
 
 ---@param value any
 ---@return boolean
@@ -47,15 +47,21 @@ local FAULTS = {
 ---@param width number
 ---@return fun(x: number): number
 local function checked_pdf(pdf, width)
+  local highest = 0
   return function(x)
     local density = pdf(x)
     if density ~= density then -- perhaps 0 / 0 at one point, as in sin(x) / x
       density = pdf(x + 1e-14 * math.max(math.abs(x), math.min(width, 1)))
     end
-    if not (type(density) == "number" and density >= 0) then
+    if not (type(density) == "number" and density >= -ROUNDING * highest) then
       errors.raise("%s: pdf must return a number, at least 0, got %s at %s", CALL, errors.describe(density), x)
     end
-    return density < huge and density or 0 -- a pole has no mass of its own
+    if density < 0 or density == huge then -- a pole has no mass of its own
+      return 0
+    elseif density > highest then
+      highest = density
+    end
+    return density
   end
 end
 

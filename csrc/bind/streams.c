@@ -78,7 +78,12 @@ static int fresh_seed(lua_State *L) {
 }
 
 static int seed(lua_State *L) {
-  erg_context_of(L)->stream = erg_stream_derive((uint64_t)luaL_checkinteger(L, 1), "seed", 0);
+  int is_whole = 0;
+  lua_Integer number = lua_tointegerx(L, 1, &is_whole);
+  if (!is_whole)
+    return luaL_error(L, "mc.seed: the seed must be a whole number of 64 bits, got %s",
+                      lua_isnumber(L, 1) ? lua_tostring(L, 1) : luaL_typename(L, 1));
+  erg_context_of(L)->stream = erg_stream_derive((uint64_t)number, "seed", 0);
   return 0;
 }
 

@@ -5,6 +5,7 @@ local analysis = require "ergodic.fit.analysis"
 local core = require "ergodic.core"
 local errors = require "ergodic.errors"
 local options = require "ergodic.options"
+local rules = require "ergodic.fit.rules"
 local totals = require "ergodic.fit.totals"
 
 ---A row per draw: the sampler's columns, then parameters, then derived values.
@@ -135,6 +136,7 @@ end
 ---The number of draws in all chains together.
 ---@return integer
 function Fit:size()
+  rules.self("fit:size", self)
   local size = 0
   for chain = 1, #self.chains do
     size = size + self:chain_draws(chain):rows()
@@ -151,6 +153,7 @@ end
 ---@param chain? integer
 ---@return number[]
 function Fit:draws(name, chain)
+  rules.self("fit:draws", self)
   local column = self:column(name, "fit:draws")
   chain = options.check_value("fit:draws", "chain", chain, options.whole(1, #self.chains))
   local values
@@ -167,6 +170,7 @@ end
 ---@param i integer
 ---@return any
 function Fit:state(i)
+  rules.self("fit:state", self)
   if self.parameters == 0 then
     errors.raise("this fit keeps only derived values, so it has no states")
   end
@@ -201,6 +205,7 @@ end
 ---```
 ---@return table<string, ergodic.SummaryRow>
 function Fit:summary()
+  rules.self("fit:summary", self)
   return cached(self, "summary", summarize)
 end
 
@@ -211,12 +216,14 @@ end
 ---```
 ---@return ergodic.Verdict
 function Fit:verdict()
-  return cached(self, "verdict", require("ergodic.fit.verdict").judge)
+  rules.self("fit:verdict", self)
+  return cached(self, "verdict", function() return core.in_c_locale(require("ergodic.fit.verdict").judge, self) end)
 end
 
 ---The names, from the one with the worst diagnostics to the one with the best.
 ---@return string[]
 function Fit:worst_first()
+  rules.self("fit:worst_first", self)
   return require("ergodic.fit.quantities").worst_first(self)
 end
 
@@ -227,6 +234,7 @@ end
 ---@param draws integer
 ---@return ergodic.Fit
 function Fit:extend(draws)
+  rules.self("fit:extend", self)
   draws = options.check_value("fit:extend", "draws", draws, options.required(options.whole(0, (1 << 31) - 1)))
   if not self.sample_more then
     errors.raise("fit:extend: this fit holds only draws, and no chains that could carry on")
@@ -248,6 +256,7 @@ end
 ---@param opts? { overwrite?: boolean }
 ---@return string[]
 function Fit:save(prefix, opts)
+  rules.self("fit:save", self)
   return require("ergodic.files.stan.save").fit(self, prefix, opts)
 end
 
@@ -260,7 +269,8 @@ end
 ---@param opts? table
 ---@return string
 function Fit:plot(kind, opts)
-  return require("ergodic.plot").fit(self, kind, opts)
+  rules.self("fit:plot", self)
+  return core.in_c_locale(require("ergodic.plot").fit, self, kind, opts)
 end
 
 ---Writes one self-contained HTML page, with the verdict, the summary and pictures.
@@ -270,7 +280,8 @@ end
 ---@param path string
 ---@return any
 function Fit:report(path)
-  return require("ergodic.report").write(self, path)
+  rules.self("fit:report", self)
+  return core.in_c_locale(require("ergodic.report").write, self, path)
 end
 
 function metatable.__index(self, key)

@@ -83,12 +83,26 @@ local function is_array_of(value, accepts)
   return true
 end
 
+---A copy of a checked number, array or matrix, without metatables.
+---@param value any
+---@return any
+local function bare_copy(value)
+  if type(value) ~= "table" then
+    return value
+  end
+  local copy = {}
+  for i = 1, rawlen(value) do
+    copy[i] = bare_copy(rawget(value, i))
+  end
+  return copy
+end
+
 ---@param wants string
 ---@param accepts fun(value: any): boolean
 ---@return ergodic.Rule
 local function copied(wants, accepts)
   local rule = options.rule(wants, accepts)
-  rule.convert = core.copy
+  rule.convert = bare_copy
   return rule
 end
 
@@ -99,7 +113,7 @@ local is_name = options.typed("string").accepts
 local on = options.rule("an array of parameter names", function(value)
   return is_name(value) or is_array_of(value, is_name)
 end)
-on.convert = function(value) return is_name(value) and { value } or core.copy(value) end
+on.convert = function(value) return is_name(value) and { value } or bare_copy(value) end
 
 local rules = {
   metropolis = {
@@ -110,7 +124,7 @@ local rules = {
       return is_positive(value) or is_array_of(value, is_positive)
     end),
     cov = copied("a square matrix of finite numbers, as an array of rows", function(value)
-      return is_array_of(value, function(row) return is_array_of(row, is_finite) and #row == #value end)
+      return is_array_of(value, function(row) return is_array_of(row, is_finite) and rawlen(row) == rawlen(value) end)
     end),
   },
   adaptive_metropolis = { on = on, record = options.typed("boolean") },

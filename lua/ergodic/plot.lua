@@ -1,5 +1,6 @@
 -- Pictures of fits, checks and plain numbers: the public calls and their options.
 
+local core = require "ergodic.core"
 local errors = require "ergodic.errors"
 local format = require "ergodic.fit.format"
 local joint = require "ergodic.plot.joint"
@@ -169,7 +170,9 @@ function plot.plot(thing, opts)
     errors.raise('mc.plot: a fit draws itself, as in fit:plot("trace")')
   end
   local settings = options.check("mc.plot", opts, thing_rules)
-  return output.deliver("mc.plot", require("ergodic.plot.things").figure(thing, settings), settings)
+  return core.in_c_locale(function()
+    return output.deliver("mc.plot", require("ergodic.plot.things").figure(thing, settings), settings)
+  end)
 end
 
 return plot

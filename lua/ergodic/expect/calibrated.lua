@@ -5,6 +5,8 @@ local core = require "ergodic.core"
 local errors = require "ergodic.errors"
 local evidence = require "ergodic.expect.calibrated.evidence"
 local fitter = require "ergodic.expect.calibrated.fitter"
+local guard = require "ergodic.guard"
+local models = require "ergodic.model"
 local options = require "ergodic.options"
 local patience = require "ergodic.expect.patience"
 local replicate = require "ergodic.expect.calibrated.replicate"
@@ -172,12 +174,13 @@ end
 ---@return ergodic.Report
 local function run_test(call, model, given)
   options.check_value(call, "the model", model, options.required(options.typed("table")))
+  model = models.check(call, model)
   for _, name in ipairs({ "genprior", "gendata" }) do
     options.check_value(call, "model." .. name, model[name], options.required(options.typed("function")))
   end
   local opts = common.check(call, given, RULES)
   local setup = { call = call, model = model, opts = opts, fit = fitter.new(call, model, opts) }
-  return core.with_streams(core.streams(opts.seed, "calibration"), calibrate, setup)
+  return guard.call(core.streams(opts.seed, "calibration"), calibrate, setup)
 end
 
 ---Tests a whole fit, warm-up and adaptation included, by simulation-based calibration. Returns the report of a pass,

@@ -34,19 +34,7 @@ function shape.new()
   return setmetatable({ root = { children = {}, by_key = {} }, nodes = 1, visits = 0 }, Shape)
 end
 
-local KEY_ORDER = { number = 1, string = 2, boolean = 3 }
-
----@param a any
----@param b any
----@return boolean
-local function key_before(a, b)
-  if type(a) ~= type(b) then
-    return KEY_ORDER[type(a)] < KEY_ORDER[type(b)]
-  elseif type(a) == "boolean" then
-    return b and not a
-  end
-  return a < b
-end
+local IS_SCALAR = { number = true, string = true, boolean = true }
 
 ---`next` has no fixed order, and a seed must replay a test in another process.
 ---@param value table
@@ -54,13 +42,13 @@ end
 local function ordered_keys(value)
   local keys, in_order = {}, true
   for key in next, value do
-    if KEY_ORDER[type(key)] then
+    if IS_SCALAR[type(key)] then
       keys[#keys + 1] = key
       in_order = in_order and key == #keys
     end
   end
   if not in_order then
-    table.sort(keys, key_before)
+    table.sort(keys, core.key_before)
   end
   return keys
 end
@@ -71,7 +59,7 @@ end
 ---@param seen table<table, true> so that a cycle is followed once
 function Shape:visit(node, value, depth, seen)
   self.visits = self.visits + 1
-  if KEY_ORDER[type(value)] then
+  if IS_SCALAR[type(value)] then
     if node.leaf == nil then
       node.leaf = value
     end

@@ -20,6 +20,7 @@ local Fit = {}
 ---@param p number|number[]
 ---@return number|number[]|nil
 function Fit:quantile(name, p)
+  rules.self("fit:quantile", self)
   local column = self:column(name, "fit:quantile")
   local quantiles = core.column_quantiles(self:filled_chains(), column, rules.probabilities("fit:quantile", p))
   return type(p) == "table" and quantiles or quantiles[1]
@@ -35,6 +36,7 @@ end
 ---@return number? low
 ---@return number? high
 function Fit:hdi(name, mass)
+  rules.self("fit:hdi", self)
   local column = self:column(name, "fit:hdi")
   mass = options.check_value("fit:hdi", "mass", mass, options.between(0, 1, 0.9))
   return core.narrowest_interval(self:filled_chains(), column, math.ceil(mass * self:size()))
@@ -65,6 +67,7 @@ end
 ---@return number[][] rows
 ---@return string[] names
 function Fit:covariance(names)
+  rules.self("fit:covariance", self)
   return matrix(self, "covariance", names)
 end
 
@@ -78,6 +81,7 @@ end
 ---@return number[][] rows
 ---@return string[] names
 function Fit:correlation(names)
+  rules.self("fit:correlation", self)
   return matrix(self, "correlation", names)
 end
 
@@ -88,6 +92,7 @@ end
 ---@param self ergodic.Fit
 ---@return ergodic.Fit?
 function Fit:prior()
+  rules.self("fit:prior", self)
   self.cache.prior = self.cache.prior or require("ergodic.fit.prior").sample(self)
   return self.cache.prior
 end
@@ -104,6 +109,7 @@ end
 ---@param opts? { prior_mean?: table, prior_sd?: table }
 ---@return table<string|integer, ergodic.Pull>
 function Fit:pulls(opts)
+  rules.self("fit:pulls", self)
   return require("ergodic.fit.prior").pulls(self, opts)
 end
 
@@ -114,6 +120,7 @@ end
 ---@param self ergodic.Fit
 ---@return table
 function Fit:mode()
+  rules.self("fit:mode", self)
   local model = rules.model("fit:mode", self)
   local densities, best = self:draws("lp__"), 1
   for i, density in ipairs(densities) do
@@ -138,6 +145,7 @@ end
 ---@param logprior fun(state: any, data: any): number
 ---@return ergodic.Reweighted
 function Fit:reweight(logprior)
+  rules.self("fit:reweight", self)
   return require("ergodic.fit.reweight").new(self, logprior)
 end
 
@@ -150,6 +158,7 @@ end
 ---@param opts? { draws?: integer, seed?: integer }
 ---@return any[]
 function Fit:predict(opts)
+  rules.self("fit:predict", self)
   return require("ergodic.fit.predictive").draws(self, opts)
 end
 
@@ -165,6 +174,7 @@ end
 ---@param opts? { draws?: integer, seed?: integer }
 ---@return ergodic.PredictiveCheck
 function Fit:predictive_check(statistic, opts)
+  rules.self("fit:predictive_check", self)
   return require("ergodic.fit.predictive").check(self, statistic, opts)
 end
 

@@ -44,6 +44,7 @@ end
 ---A row for each name under the new prior, with `mean`, `sd`, `q05`, `q50`, `q95` and `mcse_mean`.
 ---@return table<string, ergodic.SummaryRow>
 function Reweighted:summary()
+  rules.self("reweighted:summary", self, Reweighted.__name)
   if not self.rows then
     local rows = {}
     for i, row in ipairs(weigh(self, "reweighted:summary", self.names, { 0.05, 0.5, 0.95 })) do
@@ -61,6 +62,7 @@ end
 ---@param p number|number[]
 ---@return number|number[]|nil
 function Reweighted:quantile(name, p)
+  rules.self("reweighted:quantile", self, Reweighted.__name)
   local call = "reweighted:quantile"
   local row = weigh(self, call, { name }, rules.probabilities(call, p))[1]
   return type(p) == "table" and table.move(row, 1, #row, 1, {}) or row[1]

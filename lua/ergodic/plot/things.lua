@@ -16,9 +16,10 @@ local MOST_LAYERS = 100
 ---@param what string
 ---@return ergodic.Series
 local function series_of(values, what)
-  local ok, series = pcall(core.series, values)
-  if not ok then
-    errors.raise("%s: %s", CALL, (tostring(series):gsub("^values", what)))
+  options.check_value(CALL, what, values, options.required(options.typed("table")))
+  local series, position = core.series(values)
+  if not series then
+    errors.raise("%s: %s[%d] must be a number, got %s", CALL, what, position, type(rawget(values, position)))
   end
   return series
 end

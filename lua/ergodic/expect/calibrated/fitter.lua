@@ -65,7 +65,13 @@ local function read_result(call, result)
     errors.raise("%s: fit(data) must return an array of states, got %s", call,
       type(result) == "table" and "a table with names" or errors.describe(result))
   end
-  local states = core.copy(spaced(rawlen(result), function(i) return result[i] end))
+  local states = core.copy(spaced(rawlen(result), function(i)
+    local state = rawget(result, i)
+    if state == nil then
+      errors.raise("%s: fit(data) returned an array with a gap; state %d is nil", call, i)
+    end
+    return state
+  end))
   return { states = states, not_finite = core.not_finite(result), steps = 0 }
 end
 

@@ -75,7 +75,7 @@ end
 return function(call, draw, mean, given)
   options.check_value(call, "mean", mean, options.required(options.between(-math.huge, math.huge)))
   local test = sampler.new(call, "iid mean test", draw, given, { bounds = BOUNDS })
-  local lo, hi = table.unpack(test.opts.bounds or { -math.huge, math.huge })
+  local lo, hi = table.unpack(test.opts.bounds or { -math.huge, math.huge }, 1, 2)
   if mean < lo or mean > hi then
     errors.raise("%s: mean must lie within bounds, %s to %s, got %s", call, lo, hi, mean)
   end

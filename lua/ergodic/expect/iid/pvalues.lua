@@ -6,16 +6,6 @@ local errors = require "ergodic.errors"
 local options = require "ergodic.options"
 local report = require "ergodic.expect.report"
 
----@param a integer|string
----@param b integer|string
----@return boolean
-local function positions_then_names(a, b)
-  if type(a) ~= type(b) then
-    return type(a) == "number"
-  end
-  return a < b
-end
-
 ---@param call string
 ---@param n integer
 ---@param returned table
@@ -29,7 +19,7 @@ local function sorted_keys(call, n, returned)
     keys[#keys + 1] = key
     positions = positions + (type(key) == "number" and 1 or 0)
   end
-  table.sort(keys, positions_then_names)
+  table.sort(keys, core.key_before)
   if #keys == 0 then
     errors.raise("%s: pvalues(%d) returned no p-values", call, n)
   elseif positions > 0 and (keys[1] ~= 1 or keys[positions] ~= positions) then

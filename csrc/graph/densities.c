@@ -88,6 +88,8 @@ erg_value erg_tail_value(erg_builder *builder, const erg_family *family,
   require_parameters(builder, family, p);
   if (erg_is_constant(x) && isinf(x.number))
     return erg_constant((x.number > 0) != upper);
+  if (family->discrete)
+    x = erg_constant(floor(x.number));
   erg_value inside = formulas->tail(builder, x, p, upper);
   return within_support(builder, family, x, p, inside, upper, !upper);
 }

@@ -1,4 +1,4 @@
-/* Each family's log density and, where it has a closed form, its tails. They are arranged so that
+/* Each family's log density and its tails. They are arranged so that
  * what depends on the parameters alone is shared between observations. */
 #include <math.h>
 #include <string.h>
@@ -105,6 +105,22 @@ static erg_value gamma_density(erg_builder *b, erg_value x, const erg_value *p) 
   return ADD(kernel, gamma_constant(b, p));
 }
 
+static erg_value standard_gamma_tail(erg_builder *b, erg_value shape, erg_value x, bool upper) {
+  return erg_binary(b, upper ? ERG_OP_GAMMA_UPPER : ERG_OP_GAMMA_LOWER, shape, x);
+}
+
+static erg_value gamma_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  return standard_gamma_tail(b, p[0], MUL(p[1], x), upper);
+}
+
+static erg_value chisq_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  return standard_gamma_tail(b, erg_scale(p[0], 0.5), erg_scale(x, 0.5), upper);
+}
+
+static erg_value inverse_gamma_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  return standard_gamma_tail(b, p[0], DIV(p[1], x), !upper);
+}
+
 static erg_value chisq(erg_builder *b, erg_value x, const erg_value *p) {
   erg_value as_gamma[] = {erg_scale(p[0], 0.5), erg_constant(0.5)};
   return gamma_density(b, x, as_gamma);
@@ -126,6 +142,15 @@ static erg_value beta(erg_builder *b, erg_value x, const erg_value *p) {
   erg_value left = erg_weighted_log_value(b, erg_shift(p[0], -1), x);
   erg_value right = weighted_log_rest(b, erg_shift(p[1], -1), x);
   return SUB(ADD(left, right), CALL2(LBETA, p[0], p[1]));
+}
+
+static erg_value beta_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  return erg_ternary(b, ERG_OP_BETA_LOWER, p[upper], p[!upper],
+                     upper ? erg_shift(negated(x), 1) : x);
+}
+
+static erg_value student_t_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  return CALL2(STUDENT_LOWER, p[0], tail_point(b, x, p + 1, upper));
 }
 
 static erg_value student_t(erg_builder *b, erg_value x, const erg_value *p) {
@@ -175,6 +200,24 @@ static erg_value laplace(erg_builder *b, erg_value x, const erg_value *p) {
   return erg_shift(negated(ADD(kernel, LOG(p[1]))), -M_LN2);
 }
 
+static erg_value laplace_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  erg_value z = tail_point(b, x, p, upper);
+  erg_value smaller = erg_scale(CALL(EXP, negated(CALL(ABS, z))), 0.5);
+  return erg_if_less(b, z, erg_constant(0), smaller, erg_shift(negated(smaller), 1));
+}
+
+/* From here on, the plain formulas for counts lose too many digits by cancellation. */
+static const double LARGE_COUNT = 1e5;
+
+/* The Poisson log density, as its peak less a term that is small near the peak. */
+static erg_value poisson_near_peak(erg_builder *b, double count, erg_value mean) {
+  erg_value excess = erg_scale(erg_shift(mean, -count), 1 / count);
+  double peak = -erg_stirling_error(count) - 0.5 * log(count) - ERG_LOG_SQRT_2PI;
+  erg_value near = erg_scale(CALL(LOG1PMX, excess), count);
+  erg_value far_below = erg_scale(SUB(LOG(erg_scale(mean, 1 / count)), excess), count);
+  return erg_shift(erg_if_less(b, excess, erg_constant(-0.5), far_below, near), peak);
+}
+
 static erg_value bernoulli(erg_builder *b, erg_value x, const erg_value *p) {
   return CALL2(BERNOULLI, x, p[0]);
 }
@@ -188,8 +231,20 @@ static double log_choose(double size, double count) {
 }
 
 static erg_value binomial(erg_builder *b, erg_value x, const erg_value *p) {
+  double size = p[0].number;
+  if (fmin(x.number, size - x.number) >= LARGE_COUNT) {
+    erg_value successes = erg_scale(p[1], size);
+    erg_value both = ADD(poisson_near_peak(b, x.number, successes),
+                         poisson_near_peak(b, size - x.number, SUB(p[0], successes)));
+    return SUB(both, poisson_near_peak(b, size, p[0]));
+  }
   erg_value kernel = ADD(CALL2(TIMES_LOG, x, p[1]), weighted_log_rest(b, SUB(p[0], x), p[1]));
-  return erg_shift(kernel, log_choose(p[0].number, x.number));
+  return erg_shift(kernel, log_choose(size, x.number));
+}
+
+static erg_value binomial_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  erg_value shapes[] = {erg_shift(x, 1), SUB(p[0], x)};
+  return x.number >= p[0].number ? erg_constant(!upper) : beta_tail(b, p[1], shapes, !upper);
 }
 
 static erg_value times_count(erg_value x, double count) {
@@ -206,12 +261,20 @@ static erg_value binomial_logit(erg_builder *b, erg_value x, const erg_value *p)
 }
 
 static erg_value poisson(erg_builder *b, erg_value x, const erg_value *p) {
+  if (x.number >= LARGE_COUNT)
+    return poisson_near_peak(b, x.number, p[0]);
   bool has_log_link = b->graph.nodes[p[0].node].op == ERG_OP_EXP;
   erg_value gain = has_log_link ? erg_weighted_log_value(b, x, p[0]) : CALL2(TIMES_LOG, x, p[0]);
   return erg_shift(SUB(gain, p[0]), -erg_lgamma(x.number + 1));
 }
 
+static erg_value poisson_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  return standard_gamma_tail(b, erg_shift(x, 1), p[0], !upper);
+}
+
 static erg_value poisson_log(erg_builder *b, erg_value x, const erg_value *p) {
+  if (x.number >= LARGE_COUNT)
+    return poisson_near_peak(b, x.number, CALL(EXP, p[0]));
   return erg_shift(SUB(times_count(p[0], x.number), CALL(EXP, p[0])), -erg_lgamma(x.number + 1));
 }
 
@@ -228,6 +291,16 @@ static erg_value geometric(erg_builder *b, erg_value x, const erg_value *p) {
   return negative_binomial(b, x, one_success);
 }
 
+static erg_value negative_binomial_tail(erg_builder *b, erg_value x, const erg_value *p,
+                                        bool upper) {
+  erg_value shapes[] = {p[0], erg_shift(x, 1)};
+  return beta_tail(b, p[1], shapes, upper);
+}
+
+static erg_value geometric_tail(erg_builder *b, erg_value x, const erg_value *p, bool upper) {
+  return tail_from_hazard(b, negated(weighted_log_rest(b, erg_shift(x, 1), p[0])), upper);
+}
+
 const erg_formulas *erg_find_formulas(const char *name) {
   static const erg_formulas table[] = {
       {"normal", normal, normal_tail},
@@ -235,23 +308,23 @@ const erg_formulas *erg_find_formulas(const char *name) {
       {"lognormal", lognormal, lognormal_tail},
       {"uniform", uniform, uniform_tail},
       {"exponential", exponential, exponential_tail},
-      {"gamma", gamma_density, NULL},
-      {"chisq", chisq, NULL},
-      {"inverse_gamma", inverse_gamma, NULL},
-      {"beta", beta, NULL},
-      {"student_t", student_t, NULL},
+      {"gamma", gamma_density, gamma_tail},
+      {"chisq", chisq, chisq_tail},
+      {"inverse_gamma", inverse_gamma, inverse_gamma_tail},
+      {"beta", beta, beta_tail},
+      {"student_t", student_t, student_t_tail},
       {"cauchy", cauchy, cauchy_tail},
       {"weibull", weibull, weibull_tail},
       {"logistic", logistic, logistic_tail},
-      {"laplace", laplace, NULL},
+      {"laplace", laplace, laplace_tail},
       {"bernoulli", bernoulli, NULL},
       {"bernoulli_logit", bernoulli_logit, NULL},
-      {"binomial", binomial, NULL},
+      {"binomial", binomial, binomial_tail},
       {"binomial_logit", binomial_logit, NULL},
-      {"poisson", poisson, NULL},
+      {"poisson", poisson, poisson_tail},
       {"poisson_log", poisson_log, NULL},
-      {"negative_binomial", negative_binomial, NULL},
-      {"geometric", geometric, NULL},
+      {"negative_binomial", negative_binomial, negative_binomial_tail},
+      {"geometric", geometric, geometric_tail},
   };
   for (size_t i = 0; i < sizeof table / sizeof *table; i++)
     if (strcmp(table[i].name, name) == 0)

@@ -96,14 +96,16 @@ static bool is_nonnegative(const erg_graph *graph, const erg_node *node) {
   }
 }
 
-static uint32_t depth_of(const erg_graph *graph, const erg_node *node) {
-  uint32_t depth = 0;
+static void derive_traits(const erg_graph *graph, erg_node *node) {
+  erg_op op = node->op;
+  node->nonnegative = is_nonnegative(graph, node);
+  node->piecewise = op == ERG_OP_MIN || op == ERG_OP_MAX || op == ERG_OP_ABS || op == ERG_OP_SELECT;
   for (size_t i = 0; i < erg_node_arity(node); i++) {
-    uint32_t below = graph->nodes[erg_node_operand(graph, node, i)].depth;
-    if (below >= depth)
-      depth = below + 1;
+    const erg_node *operand = &graph->nodes[erg_node_operand(graph, node, i)];
+    node->piecewise |= operand->piecewise;
+    if (operand->depth >= node->depth)
+      node->depth = operand->depth + 1;
   }
-  return depth;
 }
 
 static bool has_room(erg_graph *graph, size_t more) {
@@ -122,8 +124,7 @@ static erg_ref intern(erg_graph *graph, erg_node node) {
   erg_ref *place = find_place(graph, &node);
   if (*place)
     return *place;
-  node.depth = depth_of(graph, &node);
-  node.nonnegative = is_nonnegative(graph, &node);
+  derive_traits(graph, &node);
   graph->nodes[graph->node_count] = node;
   if (erg_node_has_terms(&node))
     graph->term_count += node.term_count;

@@ -20,7 +20,8 @@ typedef struct {
 } erg_term;
 
 typedef struct {
-  uint32_t op : 7;
+  uint32_t op : 6;
+  uint32_t piecewise : 1;   /* it may be constant over a whole region */
   uint32_t nonnegative : 1; /* known never to be below zero */
   uint32_t depth : 24;      /* the longest path from an input */
   union {
@@ -33,6 +34,8 @@ typedef struct {
   erg_ref first_user; /* the first node whose newest operand this is, or 0 */
   double constant;    /* of a constant or a linear node */
 } erg_node;
+
+_Static_assert(ERG_OP_COUNT <= 64, "a node has six bits for its operation");
 
 typedef struct {
   const double *entries; /* row after row */

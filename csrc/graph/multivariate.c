@@ -171,3 +171,27 @@ erg_value erg_mvnormal_value(erg_builder *builder, const erg_normal_factor *fact
       factor->has_matrix ? norm_by_matrix(builder, factor) : norm_by_rows(builder, factor);
   return erg_add(builder, erg_scale(norm, -0.5), factor->log_constant);
 }
+
+erg_value erg_wishart_value(erg_builder *builder, size_t dim, const erg_value *x, erg_value df,
+                            const erg_value *scale, bool inverse) {
+  double size = (double)dim;
+  erg_require(builder, ERG_OP_REQUIRE_POSITIVE, erg_shift(df, 1 - size));
+  erg_normal_factor divisor = erg_normal_factor_of(builder, dim, inverse ? x : scale, false);
+  const erg_value *dividend = inverse ? scale : x;
+  erg_value density =
+      erg_shift(erg_scale(df, -0.5 * size * M_LN2), -0.25 * size * (size - 1) * log(M_PI));
+  for (size_t j = 0; j < dim; j++) {
+    for (size_t i = 0; i < dim; i++)
+      divisor.residuals[i] = i < j ? erg_constant(0) : dividend[i * dim + j];
+    erg_value log_ratio = erg_subtract(builder, erg_log_value(builder, dividend[j * dim + j]),
+                                       erg_log_value(builder, divisor.lower[j * dim + j]));
+    erg_value terms[] = {
+        erg_multiply(builder, df, log_ratio),
+        erg_scale(erg_log_value(builder, x[j * dim + j]), -(size + 1)),
+        erg_scale(norm_by_rows(builder, &divisor), -0.5),
+        erg_scale(erg_unary(builder, ERG_OP_LGAMMA, erg_scale(erg_shift(df, -(double)j), 0.5)),
+                  -1)};
+    density = erg_add(builder, density, total_of(builder, 4, terms));
+  }
+  return density;
+}

@@ -36,4 +36,8 @@ erg_normal_factor erg_normal_factor_of(erg_builder *builder, size_t dim, const e
 erg_value erg_mvnormal_value(erg_builder *builder, const erg_normal_factor *factor,
                              const erg_value *x, const erg_value *mean);
 
+/* Both matrices are Cholesky factors: of the value, and of the scale. */
+erg_value erg_wishart_value(erg_builder *builder, size_t dim, const erg_value *x, erg_value df,
+                            const erg_value *scale, bool inverse);
+
 #endif

@@ -13,6 +13,7 @@
 
 /* clang-format off */
 #define ERG_OPERATIONS(X)                                                                          \
+  X(ROUNDED, 1, false, NONE, a, K(1), NONE, NONE) /* keeps a sum from being regrouped */           \
   X(MULTIPLY, 2, false, NONE, a * b, b, a, NONE)                                                   \
   X(DIVIDE, 2, false, NONE, a / b, 1 / b, -y / b, NONE)                                            \
   X(MULTIPLY_ADD, 3, false, NONE, a * b + c, b, a, K(1))                                           \
@@ -32,6 +33,7 @@
   X(EXPM1, 1, true, NONE, EACH(expm1, a), real_exp(a), NONE, NONE)                                 \
   X(LOG, 1, true, NONE, real_log(a), 1 / a, NONE, NONE)                                            \
   X(LOG1P, 1, true, NONE, real_log1p(a), 1 / (1 + a), NONE, NONE)                                  \
+  X(LOG1PMX, 1, true, NONE, EACH(erg_log1pmx, a), -a / (1 + a), NONE, NONE)                        \
   X(TIMES_LOG, 2, true, real_log(b), IF(a == 0, IF(b >= 0, K(0), K(NAN)), a * kept),               \
     kept, IF(a == 0, K(0), a / b), NONE)                                                           \
   X(POWER, 2, true, NONE, real_pow(a, b),                                                          \
@@ -53,6 +55,14 @@
   X(LGAMMA, 1, true, NONE, EACH(erg_lgamma, a), EACH(erg_digamma, a), NONE, NONE)                  \
   X(LBETA, 2, true, NONE, EACH2(erg_lbeta, a, b),                                                  \
     EACH2(erg_lbeta_da, a, b), EACH2(erg_lbeta_da, b, a), NONE)                                    \
+  X(GAMMA_LOWER, 2, true, NONE, EACH2(erg_gamma_lower, a, b),                                      \
+    EACH2(erg_gamma_lower_dshape, a, b), EACH2(erg_gamma_lower_dx, a, b), NONE)                    \
+  X(GAMMA_UPPER, 2, true, NONE, EACH2(erg_gamma_upper, a, b),                                      \
+    -EACH2(erg_gamma_lower_dshape, a, b), -EACH2(erg_gamma_lower_dx, a, b), NONE)                  \
+  X(STUDENT_LOWER, 2, true, NONE, EACH2(erg_student_lower, a, b),                                  \
+    EACH2(erg_student_lower_ddf, a, b), EACH2(erg_student_lower_dz, a, b), NONE)                   \
+  X(BETA_LOWER, 3, true, NONE, EACH3(erg_beta_lower, a, b, c), EACH3(erg_beta_lower_da, a, b, c),  \
+    EACH3(erg_beta_lower_db, a, b, c), EACH3(erg_beta_lower_dx, a, b, c))                          \
   X(NORMAL_CDF, 1, true, NONE, EACH(erg_normal_cdf, a),                                            \
     real_exp(-0.5 * a * a - ERG_LOG_SQRT_2PI), NONE, NONE)                                         \
   X(LOG_NORMAL_CDF, 1, true, NONE, EACH(erg_log_normal_cdf, a),                                    \

@@ -19,7 +19,7 @@ static erg_value without_offset(erg_builder *builder, erg_value a) {
   return a.offset == 0 ? a : erg_node_value(erg_value_ref(builder, a), a.number);
 }
 
-static erg_value apply(erg_builder *builder, erg_op op, erg_value a, erg_value b, erg_value c) {
+erg_value erg_ternary(erg_builder *builder, erg_op op, erg_value a, erg_value b, erg_value c) {
   double number = erg_op_value(op, a.number, b.number, c.number);
   if (erg_is_constant(a) && erg_is_constant(b) && erg_is_constant(c))
     return erg_constant(number);
@@ -30,11 +30,11 @@ static erg_value apply(erg_builder *builder, erg_op op, erg_value a, erg_value b
 }
 
 erg_value erg_unary(erg_builder *builder, erg_op op, erg_value a) {
-  return apply(builder, op, a, erg_constant(1), erg_constant(1));
+  return erg_ternary(builder, op, a, erg_constant(1), erg_constant(1));
 }
 
 erg_value erg_binary(erg_builder *builder, erg_op op, erg_value a, erg_value b) {
-  return apply(builder, op, a, b, erg_constant(1));
+  return erg_ternary(builder, op, a, b, erg_constant(1));
 }
 
 erg_value erg_scale(erg_value a, double factor) {
@@ -47,11 +47,17 @@ erg_value erg_shift(erg_value a, double amount) {
   return (erg_value){a.node, a.scale, a.offset + amount, a.number + amount};
 }
 
+/* In log(1 - p + 1e-300), adding the constants first would lose the one that matters. */
+static erg_value add_constant(erg_builder *builder, erg_value a, double amount) {
+  bool swamped = amount != 0 && isfinite(a.offset) && fabs(amount) < 1e-9 * fabs(a.offset);
+  return erg_shift(swamped ? erg_unary(builder, ERG_OP_ROUNDED, a) : a, amount);
+}
+
 erg_value erg_add(erg_builder *builder, erg_value a, erg_value b) {
   if (erg_is_constant(a))
-    return erg_shift(b, a.number);
+    return add_constant(builder, b, a.number);
   if (erg_is_constant(b))
-    return erg_shift(a, b.number);
+    return add_constant(builder, a, b.number);
   /* The offsets go into the node: kept apart, they could grow without bound in a recurrence. */
   erg_term terms[] = {{a.node, a.scale}, {b.node, b.scale}};
   erg_ref sum = erg_graph_linear(&builder->graph, a.offset + b.offset, terms, 2);
@@ -135,7 +141,7 @@ erg_value erg_if_less(erg_builder *builder, erg_value a, erg_value b, erg_value 
   erg_value less = erg_binary(builder, ERG_OP_LESS, a, b);
   if (erg_is_constant(less))
     return less.number != 0 ? x : y;
-  return apply(builder, ERG_OP_SELECT, less, x, y);
+  return erg_ternary(builder, ERG_OP_SELECT, less, x, y);
 }
 
 bool erg_is_nonnegative(const erg_builder *builder, erg_value a) {

@@ -53,6 +53,7 @@ erg_value erg_square(erg_builder *builder, erg_value a);
 erg_value erg_power(erg_builder *builder, erg_value a, erg_value b);
 erg_value erg_unary(erg_builder *builder, erg_op op, erg_value a);
 erg_value erg_binary(erg_builder *builder, erg_op op, erg_value a, erg_value b);
+erg_value erg_ternary(erg_builder *builder, erg_op op, erg_value a, erg_value b, erg_value c);
 
 /* x if a < b, else y. */
 erg_value erg_if_less(erg_builder *builder, erg_value a, erg_value b, erg_value x, erg_value y);

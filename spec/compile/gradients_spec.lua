@@ -65,11 +65,13 @@ describe("recorded gradients", function()
     end)
   end
 
-  for _, name in ipairs({ "normal", "lognormal", "cauchy", "weibull", "logistic" }) do
+  for _, name in ipairs({
+    "normal", "lognormal", "cauchy", "weibull", "logistic", "laplace", "gamma", "inverse_gamma", "beta",
+  }) do
     it("are right for the density and tails of " .. name, function()
       local family = mc[name]
       check_both_ways(function(x)
-        return family.cdf(x[1], x[2], x[3]) * family.sf(1, x[1], x[2]) + family.pdf(x[1], x[2], x[3])
+        return family.cdf(x[1] / 4, x[2], x[3]) * family.sf(0.95, x[1], x[2]) + family.pdf(x[1] / 4, x[2], x[3])
       end, 3)
     end)
   end
@@ -77,6 +79,25 @@ describe("recorded gradients", function()
   local others = {
     uniform = function(x) return mc.uniform.logpdf(x[1], -x[2], 1 + x[3]) * mc.uniform.sf(x[1], -x[2], 1 + x[3]) end,
     exponential_tails = function(x) return mc.exponential.cdf(x[1], x[2]) * mc.exponential.sf(2, x[3]) end,
+    student_t_tails = function(x) return mc.student_t.cdf(x[1], 9 * x[2], 1, x[3]) * mc.student_t.sf(1, 3, x[1], 2) end,
+    chisq_tails = function(x) return mc.chisq.cdf(x[1], x[2]) * mc.chisq.sf(9 * x[3], 3) end,
+    count_tails = function(x, i)
+      local total, count = 0, i % 7 - 1.5
+      for _, tail in ipairs({ "cdf", "sf" }) do
+        total = 2 * total + mc.poisson[tail](count, x[1]) + mc.binomial[tail](count, 3, x[2])
+          + mc.negative_binomial[tail](count, x[1], x[3]) + mc.geometric[tail](count, x[2])
+      end
+      return total
+    end,
+    large_counts = function(x)
+      return mc.poisson.logpdf(1e6, 1e6 + 1e3 * x[1]) + mc.poisson_log.logpdf(1e5, 11.5 + x[2] / 100)
+        + mc.binomial.logpdf(4e5, 1e6, 0.4 + x[3] / 1e3) + mc.poisson.logpdf(1e6, x[1]) / 1e6
+    end,
+    wishart = function(x)
+      local matrix = { { 1 + x[2], x[3] }, { x[3], 2 } }
+      return mc.wishart.logpdf(matrix, 2 + x[1], { { 2, x[1] }, { x[1], 1 } })
+        + 2 * mc.inverse_wishart.logpdf({ { 2, 0.5 }, { 0.5, x[1] } }, 2 + x[2], matrix)
+    end,
     truncated_normal = function(x)
       local logpdf = mc.truncated_normal.logpdf
       return logpdf(x[1], x[2], x[3], 0, math.huge) + logpdf(x[1], x[2], x[3], -math.huge, 1 + x[2])
@@ -88,11 +109,15 @@ describe("recorded gradients", function()
       return mc.poisson.logpdf(i % 4, x[1]) + mc.poisson_log.logpdf(i % 4, x[2])
         + mc.poisson.logpdf(i % 4, 3 * math.exp(x[3]))
     end,
-    failures = function(x, i) return mc.negative_binomial.logpdf(i % 4, x[1], x[2]) + mc.geometric.logpdf(i % 4, x[3]) end,
+    failures = function(x, i)
+      return mc.negative_binomial.logpdf(i % 4, x[1], x[2]) + mc.geometric.logpdf(i % 4, x[3])
+    end,
     categorical = function(x, i) return mc.categorical.logpdf({ i % 3 + 1, 2 }, x) end,
     multinomial = function(x) return mc.multinomial.logpdf({ { 1, 0, 3 }, { 2, 1, 1 } }, 4, x) end,
     dirichlet = function(x) return mc.dirichlet.logpdf({ x[1] / 2, x[2] / 2, 1 - x[1] / 2 - x[2] / 2 }, x) end,
-    covariance = function(x) return mc.mvnormal({ x[1], 1 }, { { 1 + x[2], x[3] }, { x[3], 2 } }):logpdf({ 2, x[2] }) end,
+    covariance = function(x)
+      return mc.mvnormal({ x[1], 1 }, { { 1 + x[2], x[3] }, { x[3], 2 } }):logpdf({ 2, x[2] })
+    end,
     precision = function(x)
       return mc.mvnormal_precision({ x[1], 1 }, { { 1 + x[2], x[3] }, { x[3], 2 } }):logpdf({ { 2, x[2] }, { 0, 1 } })
     end,

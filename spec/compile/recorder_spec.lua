@@ -1,4 +1,5 @@
 local compile = require "ergodic.compile"
+local core = require "ergodic.core"
 local mc = require "ergodic"
 local support = require "spec.support.compiled"
 
@@ -78,6 +79,21 @@ describe("the recorder", function()
     end,
     ["a user's own vector type"] = function(x) return (x[1] * setmetatable({ x[2], 1 }, Vector))[1] end,
     ["coroutines"] = function(x) return coroutine.wrap(function() coroutine.yield(0) end)() + x[1] end,
+    -- No probe is in the region where these equalities hold.
+    ["== on a clamp"] = function(x) return math.max(0, x[1]) == 0 and 5 or math.min(1, x[2]) == 1 and 4 or x[2] end,
+    ["== on a count of branches"] = function(x)
+      return mc.if_less(x[1], 0, 1, 0) + mc.if_less(x[2], 0, 1, 0) == 1 and 5 or x[2]
+    end,
+    ["== on a sign"] = function(x) return x[1] / math.abs(x[1]) ~= -1 and x[2] or 3 end,
+    ["== on a value that underflows"] = function(x)
+      local small = exp(-200 * x[1] ^ 2)
+      return small == 0 and -7 or small == math.huge and 1 or x[2]
+    end,
+    ["a check for NaN"] = function(x)
+      local root = math.sqrt(x[1])
+      return root ~= root and x[2] or root
+    end,
+    ["a floor under a probability"] = function(x) return math.log(1 - math.min(1, x[1] ^ 2) + 1e-300) end,
     ["a rare branch that has no recorded form"] = function(x) return x[1] < 0 and #tostring(x[2]) or x[1] end,
   }
   for name, f in pairs(faithful) do
@@ -121,7 +137,10 @@ describe("the recorder", function()
       ["passes a parameter to tointeger"] = function(x) return math.tointeger(x[1]) or 0 end,
       ["passes a parameter to format"] = function(x) return #("%s"):format(x[1]) end,
       ["passes a parameter to rawequal"] = function(x) return rawequal(x[1], 0) and 1 or 0 end,
-      ["passes a parameter to mc.gamma.cdf"] = function(x) return mc.gamma.cdf(x[1], 1, 1) end,
+      ["passes a parameter to mc.truncated_normal.cdf"] = function(x)
+        return mc.truncated_normal.cdf(x[1], 1, 1, 0, 2)
+      end,
+      ["passes a parameter to quantile"] = function(x) return 1 + mc.normal.quantile(x[1], 1, 1) end,
       ["turns a parameter into text"] = function(x) return #select(2, pcall(function() return x[1] .. "" end)) end,
       ["draws random numbers"] = function(x) return x[1] + 0 * math.random() end,
       ["draws random"] = function(x) return x[1] + 0 * mc.normal.draw(0, 1) end,
@@ -131,10 +150,8 @@ describe("the recorder", function()
         return total
       end,
       -- No probe is in the region where these go wrong.
-      ["with == or as a table key"] = function(x) return math.max(0, x[1]) == 0 and 5 or x[2] end,
-      ["as a table key"] = function(x) return ({ [0] = 5 })[math.min(9, math.max(x[1], 0)) * 2] or x[2] end,
-      ["math.min, math.max"] = function(x) return math.min(9, math.max(x[1], 0)) == 9 and 5 or x[2] end,
-      ["mc.if_less with =="] = function(x) return mc.if_less(x[1], 5, 1, 2) == 2 and 5 or x[2] end,
+      ["indexes a table with a value"] = function(x) return ({ [0] = 5 })[math.max(x[1], 0) * 2] or x[2] end,
+      ["uses == on a value"] = function(x) return math.min(9.5, x[1]) == 9.5 and 5 or x[2] end,
       ["too many ways; mc.if_less"] = function(x)
         local total = 0
         for _, y in ipairs(data) do
@@ -158,7 +175,7 @@ describe("the recorder", function()
         calls = calls + 1
         return x[1] + calls
       end))
-      assert.matches("with ==", refusal(function(x) return x[1] == 0.9 and 3 or x[2] end))
+      assert.matches("^model.lua:1: ", refusal(function(x) return x[1] == 0.9 and 3 or x[2] end))
     end)
 
     it("a graph past the limit #slow", function()
@@ -191,19 +208,33 @@ describe("the recorder", function()
     assert.is_false((compiled:agrees({ 1, 1 })))
   end)
 
-  it("leaves a stand-in that the density stored working as its number", function()
-    local stored = {}
-    assert(compile.density(function(x)
-      stored[#stored + 1] = x[1] * 2
+  it("turns the stand-ins that a density stored into numbers", function()
+    local log, buffer, memo, last, kept = {}, {}, {}, nil, nil
+    local scope = setmetatable({}, { __index = _G })
+    local store_global = load("latest = ...", "=chunk", "t", scope)
+    core.record_path(function(x)
+      table.insert(log, x[1] * 2)
+      buffer[1], buffer.named, last, kept = x[1], -x[1], x[1] + 1, { x, { x[1] }, mc.log1p({ 0 * x[1] }) }
+      memo[x[1]] = 1
+      store_global(x[1])
       return x[1]
-    end, { { 0.25 } }))
-    for _, value in ipairs(stored) do
-      assert.same({ 1.5, true, "0.5" }, { value + 1, value < 1, tostring(value) })
-    end
+    end, { 0.25 }, {})
+    assert.same({ { 0.5 }, { 0.25, named = -0.25 }, {}, 1.25, { { 0.25 }, { 0.25 }, { 0 } }, 0.25 },
+      { log, buffer, memo, last, kept, scope.latest })
+  end)
+
+  it("lets a stand-in that a closure captured work as its number", function()
+    local captured
+    core.record_path(function(x)
+      local double = x[1] * 2
+      captured = function() return double end
+      return x[1]
+    end, { 0.25 }, {})
+    assert.same({ 1.5, true, "0.5" }, { captured() + 1, captured() < 1, tostring(captured()) })
   end)
 
   it("can be stopped by the host's hook, which it leaves alone", function()
-    local stand_ins, in_recording = 0, false
+    local turns, in_recording, host = 0, false, coroutine.running()
     local function hook()
       if in_recording then
         in_recording = false
@@ -212,9 +243,9 @@ describe("the recorder", function()
     end
     debug.sethook(hook, "", 100)
     local ok, message = pcall(compile.density, function(x)
-      in_recording = x[1] ~= 0.7 and x[1] ~= 0.9 and x[1] ~= 0.6
+      in_recording = coroutine.running() ~= host
       while in_recording do
-        stand_ins = stand_ins + 1
+        turns = turns + 1
       end
       return x[1]
     end, PROBES)

@@ -156,7 +156,7 @@ static void record_if_less(lua_State *L, erg_recorder *recorder) {
   /* Uneven weights make it unlikely that two sets of outcomes have the same sum. */
   double weight = sqrt(2.0 + (double)recorder->branches.count);
   erg_terms_add(&recorder->branches, &builder->graph, less.node, weight);
-  erg_push_recorded(L, recorder, erg_note_choice(recorder, erg_if_less(builder, a, b, x, y), x, y));
+  erg_push_recorded(L, recorder, erg_if_less(builder, a, b, x, y));
 }
 
 static bool record_helper(lua_State *L, erg_recorder *recorder, const char *name) {
@@ -198,6 +198,10 @@ bool erg_record_call(lua_State *L, const char *family, const char *function) {
   bool recorded = family ? record_family(L, recorder, family, function) ||
                                erg_record_vector_family(L, recorder, family, function)
                          : record_helper(L, recorder, function);
+  if (recorded && lua_istable(L, -1)) {
+    lua_pushvalue(L, -1);
+    erg_remember_holder(L, recorder);
+  }
   if (!recorded)
     erg_give_up(L, recorder, "passes a parameter to mc.%s%s%s, which cannot be recorded",
                 family ? family : "", family ? "." : "", function);

@@ -9,7 +9,7 @@
 #include "bind/record/recorder.h"
 #include "bind/streams.h"
 
-enum { INSTRUCTIONS_PER_TICK = 1000 };
+enum { INSTRUCTIONS_PER_PAUSE = 1000 };
 
 typedef enum {
   UNARY,
@@ -106,11 +106,8 @@ static erg_value take_argument(const call *self, int position, double otherwise)
 }
 
 static erg_value extreme(const call *self, erg_op op, erg_value best) {
-  for (int i = 1; i < self->frame->ntransfer; i++) {
-    erg_value next = take_argument(self, i, NAN);
-    erg_value chosen = erg_binary(&self->recorder->builder, op, best, next);
-    best = erg_note_choice(self->recorder, chosen, best, next);
-  }
+  for (int i = 1; i < self->frame->ntransfer; i++)
+    best = erg_binary(&self->recorder->builder, op, best, take_argument(self, i, NAN));
   return best;
 }
 
@@ -154,8 +151,12 @@ static erg_value math_result(const call *self, size_t row, erg_value a) {
 
 static void enter_known(const call *self, size_t row) {
   treatment how = known[row].treatment;
-  if (how == HARMLESS)
+  if (how == HARMLESS) {
+    /* table.insert and rawset store into their first argument. */
+    lua_getlocal(self->L, self->frame, self->frame->ftransfer);
+    erg_remember_holder(self->L, self->recorder);
     return;
+  }
   erg_value a = take_argument(self, 0, NAN);
   if (how == FLOOR) {
     erg_guarded_floor(self->recorder, erg_scale(a, known[row].factor));
@@ -195,19 +196,19 @@ static void on_return(const call *self) {
     erg_give_up(self->L, recorder, "draws random numbers");
 }
 
-/* The function that took a stand-in is returning, or has called another. */
-static void refuse_unclaimed(const call *self) {
+const char *erg_function_name(lua_State *L, int level) {
   lua_Debug frame;
-  bool found = lua_getstack(self->L, self->frame->event == LUA_HOOKRET ? 0 : 1, &frame) &&
-               lua_getinfo(self->L, "n", &frame) && frame.name;
-  erg_give_up(self->L, self->recorder, "passes a parameter to %s, which cannot be recorded",
-              found ? frame.name : "a C function");
+  bool found = lua_getstack(L, level, &frame) && lua_getinfo(L, "n", &frame) && frame.name;
+  return found ? frame.name : "a C function";
 }
 
-static void on_tick(lua_State *L, erg_recorder *recorder) {
-  if (++recorder->ticks > recorder->trial.most_ticks)
+static void on_instruction(lua_State *L, lua_Debug *frame, erg_recorder *recorder) {
+  if (erg_is_watched_instruction(frame))
+    erg_watch_instruction(L, frame, recorder);
+  if (++recorder->instructions > recorder->trial.most_instructions)
     erg_give_up(L, recorder, "takes too long to record");
-  if (L == recorder->coroutine && lua_isyieldable(L)) {
+  if (recorder->instructions % INSTRUCTIONS_PER_PAUSE == 0 && L == recorder->coroutine &&
+      lua_isyieldable(L)) {
     recorder->paused = true;
     lua_yield(L, 0);
   }
@@ -219,13 +220,11 @@ static void watch(lua_State *L, lua_Debug *frame) {
   call self = {L, frame, erg_recorder_for(L, context)};
   if (!self.recorder)
     return;
-  if (frame->event == LUA_HOOKCOUNT) {
-    on_tick(L, self.recorder);
-    return;
-  }
-  if (self.recorder->unclaimed)
-    refuse_unclaimed(&self);
-  if (frame->event == LUA_HOOKRET)
+  if (frame->event == LUA_HOOKCOUNT)
+    on_instruction(L, frame, self.recorder);
+  else if (self.recorder->unclaimed) /* that function is returning, or has called another */
+    erg_give_up(L, self.recorder, ERG_UNCLAIMED, erg_function_name(L, frame->event != LUA_HOOKRET));
+  else if (frame->event == LUA_HOOKRET)
     on_return(&self);
   else
     on_call(&self);
@@ -244,5 +243,5 @@ void erg_watch_calls(lua_State *L, erg_recorder *recorder) {
   }
   lua_settop(L, top);
   recorder->streams = erg_current_streams(recorder->context);
-  lua_sethook(L, watch, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, INSTRUCTIONS_PER_TICK);
+  lua_sethook(L, watch, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, 1);
 }

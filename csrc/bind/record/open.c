@@ -4,15 +4,8 @@
 #include "bind/module.h"
 #include "bind/record/path.h"
 
-/* Ten thousand million instructions: only a loop that stand-ins keep from ending gets there. */
-enum { MOST_TICKS = 10000000 };
-
-static lua_Integer integer_field(lua_State *L, int index, const char *name) {
-  lua_getfield(L, index, name);
-  lua_Integer value = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : lua_tointeger(L, -1);
-  lua_pop(L, 1);
-  return value;
-}
+/* Half a minute of Lua; few densities that long could be sampled at all. */
+enum { MOST_INSTRUCTIONS = 1000000000 };
 
 static void set_count(lua_State *L, const char *name, size_t count) {
   lua_pushinteger(L, (lua_Integer)count);
@@ -35,7 +28,7 @@ static int fail(lua_State *L) {
 
 /* record_path(f, x, discrete) returns a table about the path through x, or nil and a reason. */
 static int record_path(lua_State *L) {
-  erg_recorder *recorder = record(L, (erg_trial){.most_ticks = MOST_TICKS});
+  erg_recorder *recorder = record(L, (erg_trial){.most_instructions = MOST_INSTRUCTIONS});
   if (!recorder)
     return fail(L);
   lua_createtable(L, 0, 6);
@@ -47,24 +40,17 @@ static int record_path(lua_State *L) {
   set_count(L, "guards", recorder->guards.count);
   set_count(L, "comparisons", recorder->comparisons);
   set_count(L, "branches", recorder->branches.count);
-  set_count(L, "clamp_trials", (size_t)recorder->clamp_trials);
-  set_count(L, "ticks", recorder->ticks);
-  if (recorder->comparison_position[0]) {
-    lua_pushstring(L, recorder->comparison_position);
-    lua_setfield(L, -2, "guard_position");
-  }
-  lua_pushstring(L, recorder->choice_position);
-  lua_setfield(L, -2, "clamp_position");
+  set_count(L, "roundings", recorder->roundings);
+  set_count(L, "instructions", recorder->instructions);
+  lua_pushstring(L, recorder->guard_position);
+  lua_setfield(L, -2, "guard_position");
   return 1;
 }
 
-/* record_trial(f, x, discrete, trial) returns the density of the bent run, or nil. */
-static int record_trial(lua_State *L) {
-  luaL_checktype(L, 4, LUA_TTABLE);
-  erg_trial trial = {.clamps = (int)integer_field(L, 4, "clamps"),
-                     .hide_constants = integer_field(L, 4, "hide_constants"),
-                     .flipped_guard = (size_t)integer_field(L, 4, "flipped_guard"),
-                     .most_ticks = (size_t)integer_field(L, 4, "most_ticks")};
+/* record_flipped(f, x, discrete, comparison, most_instructions) returns the density when that
+ * comparison is turned round, or nothing. */
+static int record_flipped(lua_State *L) {
+  erg_trial trial = {(size_t)luaL_checkinteger(L, 4), (size_t)luaL_checkinteger(L, 5)};
   erg_recorder *recorder = record(L, trial);
   if (!recorder)
     return 0;
@@ -92,9 +78,9 @@ static int call_density(lua_State *L) {
 
 void erg_open_record(lua_State *L) {
   static const luaL_Reg functions[] = {{"record_path", record_path},
-                                       {"record_trial", record_trial},
+                                       {"record_flipped", record_flipped},
                                        {"call_density", call_density},
-                                       {"rejected_point", erg_rejected_point},
+
                                        {NULL, NULL}};
   erg_define_stand_ins(L);
   erg_define_paths(L);

@@ -22,8 +22,7 @@ bool erg_push_path(lua_State *L, erg_recorder *recorder);
 
 void erg_define_paths(lua_State *L);
 
-/* targets.c: path:target([find]) and rejected_point(target). */
+/* targets.c: the method path:target(find). */
 int erg_path_target(lua_State *L);
-int erg_rejected_point(lua_State *L);
 
 #endif

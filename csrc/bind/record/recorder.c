@@ -11,30 +11,32 @@
 
 #define ACTIVE_KEY "ergodic.recorder"
 
-/* The recorder's user values. */
-enum { BLOCKS = 1, REASON, COROUTINE };
+/* The calls that build the graph are in other frames than the recorder, so they reach it through
+ * the registry. */
+void erg_push_recorder_field(lua_State *L, int field) {
+  luaL_checkstack(L, 4, NULL);
+  lua_getfield(L, LUA_REGISTRYINDEX, ACTIVE_KEY);
+  lua_getiuservalue(L, -1, field);
+  lua_remove(L, -2);
+}
 
-/* The calls that build the graph are in other frames than the recorder, so they reach its table
- * of blocks through the registry. */
 static erg_lua_arena push_blocks(erg_arena *arena) {
   lua_State *L = ((erg_recorder *)arena)->running;
-  luaL_checkstack(L, 2, NULL);
-  lua_getfield(L, LUA_REGISTRYINDEX, ACTIVE_KEY);
-  lua_getiuservalue(L, -1, BLOCKS);
+  erg_push_recorder_field(L, ERG_RECORDER_BLOCKS);
   return erg_arena_at(L, -1);
 }
 
 static void *allocate(erg_arena *arena, size_t count, size_t size) {
   erg_lua_arena blocks = push_blocks(arena);
   void *block = blocks.arena.allocate(&blocks.arena, count, size);
-  lua_pop(blocks.L, 2);
+  lua_pop(blocks.L, 1);
   return block;
 }
 
 static void release(erg_arena *arena, void *block) {
   erg_lua_arena blocks = push_blocks(arena);
   blocks.arena.release(&blocks.arena, block);
-  lua_pop(blocks.L, 2);
+  lua_pop(blocks.L, 1);
 }
 
 erg_recorder *erg_recorder_for(lua_State *L, erg_context *context) {
@@ -64,7 +66,7 @@ void erg_give_up(lua_State *L, erg_recorder *recorder, const char *format, ...) 
   if (!recorder->gave_up) {
     lua_getfield(L, LUA_REGISTRYINDEX, ACTIVE_KEY);
     lua_pushvalue(L, -2);
-    lua_setiuservalue(L, -2, REASON);
+    lua_setiuservalue(L, -2, ERG_RECORDER_REASON);
     lua_pop(L, 1);
   }
   recorder->gave_up = true;
@@ -88,7 +90,7 @@ static bool add_guard(erg_recorder *recorder, erg_value condition) {
                 condition.number != 0 ? -1 : 1);
   size_t count = recorder->guards.count;
   if (count > before && (count & (count - 1)) == 0)
-    find_position(recorder->running, recorder->comparison_position);
+    find_position(recorder->running, recorder->guard_position);
   return count > before;
 }
 
@@ -102,30 +104,15 @@ bool erg_compare(erg_recorder *recorder, erg_op op, erg_value a, erg_value b) {
 double erg_guarded_floor(erg_recorder *recorder, erg_value a) {
   double whole = floor(a.number);
   add_guard(recorder, erg_binary(&recorder->builder, ERG_OP_AT_MOST, erg_constant(whole), a));
-  add_guard(recorder, erg_binary(&recorder->builder, ERG_OP_LESS, a, erg_constant(whole + 1)));
+  recorder->roundings +=
+      add_guard(recorder, erg_binary(&recorder->builder, ERG_OP_LESS, a, erg_constant(whole + 1)));
   return whole;
 }
 
-static bool is_choice(const erg_recorder *recorder, erg_value a) {
-  erg_op op = recorder->builder.graph.nodes[a.node].op;
-  return op == ERG_OP_MIN || op == ERG_OP_MAX || op == ERG_OP_SELECT;
-}
-
-/* The first kind of trial takes each choice's first constant. That hides the second of two, and
- * the outer constant of min(hi, max(lo, x)); the second kind takes those. */
-erg_value erg_note_choice(erg_recorder *recorder, erg_value chosen, erg_value x, erg_value y) {
-  if (erg_is_constant(chosen) || (!erg_is_constant(x) && !erg_is_constant(y)))
-    return chosen;
-  erg_value first = erg_is_constant(x) ? x : y;
-  erg_value other = erg_is_constant(x) ? y : x;
-  bool hidden = erg_is_constant(other) || is_choice(recorder, other);
-  if (recorder->clamp_trials == 0)
-    find_position(recorder->running, recorder->choice_position);
-  if (recorder->clamp_trials < 1 + hidden)
-    recorder->clamp_trials = 1 + hidden;
-  if (recorder->trial.clamps == 2 && hidden)
-    return erg_is_constant(other) ? other : first;
-  return recorder->trial.clamps == 1 ? first : chosen;
+bool erg_guard_equal(erg_recorder *recorder, erg_value a, erg_value b) {
+  erg_value condition = erg_binary(&recorder->builder, ERG_OP_EQUAL, a, b);
+  add_guard(recorder, condition);
+  return condition.number != 0;
 }
 
 static void push_inputs(lua_State *L, erg_recorder *recorder, int point, int discrete) {
@@ -139,7 +126,7 @@ static void push_inputs(lua_State *L, erg_recorder *recorder, int point, int dis
     bool is_discrete = lua_rawgeti(L, discrete, (lua_Integer)i + 1) != LUA_TNIL;
     lua_pop(L, 1);
     if (is_discrete) {
-      erg_guarded_floor(recorder, input);
+      erg_guard_equal(recorder, input, erg_constant(x[i]));
       lua_rawgeti(L, point, (lua_Integer)i + 1);
     } else {
       erg_push_recorded(L, recorder, input);
@@ -177,6 +164,8 @@ static int run_density(lua_State *L) {
   erg_recorder *recorder = erg_recorder_for(L, erg_context_of(L));
   lua_pushvalue(L, 1);
   push_inputs(L, recorder, 2, 3);
+  lua_pushvalue(L, -1);
+  erg_remember_holder(L, recorder);
   erg_watch_calls(L, recorder);
   lua_callk(L, 1, 1, 0, finish_density);
   return finish_density(L, LUA_OK, 0);
@@ -207,7 +196,7 @@ static int resume(lua_State *L, erg_recorder *recorder, int index, int arguments
 }
 
 static erg_recorder *push_recorder(lua_State *L, erg_trial trial) {
-  erg_recorder *recorder = lua_newuserdatauv(L, sizeof *recorder, COROUTINE);
+  erg_recorder *recorder = lua_newuserdatauv(L, sizeof *recorder, ERG_RECORDER_COROUTINE);
   *recorder = (erg_recorder){.arena = {allocate, release},
                              .context = erg_context_of(L),
                              .serial = ++erg_context_of(L)->recordings,
@@ -215,16 +204,27 @@ static erg_recorder *push_recorder(lua_State *L, erg_trial trial) {
                              .guards = {.arena = &recorder->arena},
                              .branches = {.arena = &recorder->arena}};
   lua_newtable(L);
-  lua_setiuservalue(L, -2, BLOCKS);
+  lua_setiuservalue(L, -2, ERG_RECORDER_BLOCKS);
+  lua_createtable(L, 1, 1);
+  lua_pushliteral(L, "k");
+  lua_setfield(L, -2, "__mode");
+  lua_pushvalue(L, -1);
+  lua_setmetatable(L, -2);
+  lua_setiuservalue(L, -2, ERG_RECORDER_HOLDERS);
   recorder->coroutine = lua_newthread(L);
   lua_sethook(recorder->coroutine, NULL, 0, 0);
-  lua_setiuservalue(L, -2, COROUTINE);
+  lua_setiuservalue(L, -2, ERG_RECORDER_COROUTINE);
   return recorder;
 }
 
 static void push_reason(lua_State *L, const erg_recorder *recorder, int index, int status) {
   if (recorder->gave_up) {
-    lua_getiuservalue(L, index, REASON);
+    lua_getiuservalue(L, index, ERG_RECORDER_REASON);
+  } else if (recorder->unclaimed && status == LUA_ERRRUN) {
+    char position[ERG_POSITION_SIZE];
+    find_position(recorder->coroutine, position);
+    lua_pushfstring(L, "%sthe density " ERG_UNCLAIMED, position,
+                    erg_function_name(recorder->coroutine, 0));
   } else if (status == LUA_YIELD) {
     lua_pushliteral(L, "the density yields");
   } else {
@@ -254,6 +254,9 @@ erg_recorder *erg_record(lua_State *L, int function, int point, int discrete, er
     status = resume(L, recorder, index, 0);
   }
   recorder->context->met_invalid = had_met_invalid;
+  lua_getiuservalue(L, index, ERG_RECORDER_HOLDERS);
+  erg_clean_holders(L, index + 1);
+  lua_pop(L, 1);
   if (status != LUA_OK || recorder->gave_up) {
     push_reason(L, recorder, index, status);
     return NULL;

@@ -10,13 +10,13 @@
 
 enum { ERG_MOST_KNOWN_FUNCTIONS = 48, ERG_POSITION_SIZE = LUA_IDSIZE + 16 };
 
-/* A trial bends the run to learn what an ordinary recording cannot see. */
+/* The user values of a recorder. */
+enum { ERG_RECORDER_BLOCKS = 1, ERG_RECORDER_REASON, ERG_RECORDER_HOLDERS, ERG_RECORDER_COROUTINE };
+
+/* A trial bends the run, to learn where the other side of a comparison leads. */
 typedef struct {
-  /* 1 or 2: min, max and if_less return a constant operand whatever the others are. */
-  int clamps;
-  bool hide_constants;  /* constants come back as stand-ins, which `==` cannot see through */
-  size_t flipped_guard; /* this comparison, counted from 1, gets the opposite answer */
-  size_t most_ticks;    /* a bent run may never end */
+  size_t flipped_guard;     /* this comparison, counted from 1, gets the opposite answer */
+  size_t most_instructions; /* a bent run may never end */
 } erg_trial;
 
 struct erg_recorder {
@@ -30,16 +30,15 @@ struct erg_recorder {
 
   /* The graph holds only where the comparisons come out as they did; there this sum is 0. */
   erg_term_list guards;
-  size_t comparisons;     /* the guards that came from the density's own comparisons */
-  erg_term_list branches; /* the conditions of mc.if_less */
-  int clamp_trials;       /* how many kinds of clamp trial would be useful */
-  /* "file:line: " of a guard in the middle of the run, and of the first clamp. */
-  char comparison_position[ERG_POSITION_SIZE], choice_position[ERG_POSITION_SIZE];
+  size_t comparisons, roundings;          /* among the guards */
+  erg_term_list branches;                 /* the conditions of mc.if_less */
+  char guard_position[ERG_POSITION_SIZE]; /* "file:line: " of a guard in the middle of the run */
   struct {
     erg_ref density, guards, branches;
   } roots;
 
-  size_t ticks, stand_ins;
+  size_t instructions, stand_ins;
+  const void *last_holder;
   bool paused;  /* the coroutine yielded so that the host's hook can run */
   bool gave_up; /* set even if the density catches the error */
 
@@ -71,9 +70,11 @@ bool erg_compare(erg_recorder *recorder, erg_op op, erg_value a, erg_value b);
 /* floor(a), under a guard. */
 double erg_guarded_floor(erg_recorder *recorder, erg_value a);
 
-/* Takes note of a choice between x and y by min, max or if_less, whose result is `chosen`, and
- * returns that or what a trial wants instead. */
-erg_value erg_note_choice(erg_recorder *recorder, erg_value chosen, erg_value x, erg_value y);
+/* Whether two values are equal, which becomes a guard. */
+bool erg_guard_equal(erg_recorder *recorder, erg_value a, erg_value b);
+
+/* Pushes a user value of the active recorder. */
+void erg_push_recorder_field(lua_State *L, int field);
 
 /* Calls the function at `function` with an array of stand-ins for the numbers at `point`; those
  * whose keys are in the set at `discrete` stay plain, under a guard. Pushes the recorder, and then
@@ -93,5 +94,15 @@ erg_value erg_guarded_modulo(erg_recorder *recorder, erg_value a, erg_value b);
 
 /* hook.c */
 void erg_watch_calls(lua_State *L, erg_recorder *recorder);
+const char *erg_function_name(lua_State *L, int level);
+#define ERG_UNCLAIMED "passes a parameter to %s, which cannot be recorded"
+
+/* instructions.c: for the count hook. */
+bool erg_is_watched_instruction(const lua_Debug *frame);
+void erg_watch_instruction(lua_State *L, lua_Debug *frame, erg_recorder *recorder);
+
+/* leftovers.c: pops a table or function that may be left holding stand-ins. */
+void erg_remember_holder(lua_State *L, erg_recorder *recorder);
+void erg_clean_holders(lua_State *L, int holders);
 
 #endif

@@ -42,7 +42,7 @@ bool erg_to_value(lua_State *L, int index, const erg_recorder *recorder, erg_val
 void erg_push_recorded(lua_State *L, erg_recorder *recorder, erg_value value) {
   recorder->stand_ins++;
   erg_check_size(L, recorder);
-  if (erg_is_constant(value) && !recorder->trial.hide_constants) {
+  if (erg_is_constant(value)) {
     lua_pushnumber(L, value.number);
     return;
   }
@@ -135,8 +135,7 @@ int erg_stand_in_operator(lua_State *L) {
   if (!erg_to_value(L, 1, recorder, &a) || !erg_to_value(L, 2, recorder, &b))
     return defer_to_other(L, recorder, op);
   if (op == OP_EQUAL)
-    lua_pushboolean(L, is_current(recorder, L, 1) && is_current(recorder, L, 2) &&
-                           erg_compare(recorder, ERG_OP_EQUAL, a, b));
+    lua_pushboolean(L, erg_guard_equal(recorder, a, b));
   else if (op >= OP_LESS)
     lua_pushboolean(L, erg_compare(recorder, op == OP_LESS ? ERG_OP_LESS : ERG_OP_AT_MOST, a, b));
   else if (op == LUA_OPIDIV)

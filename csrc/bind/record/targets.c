@@ -1,6 +1,4 @@
 /* Compiled paths as targets for the kernels. */
-#include <math.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "bind/arrays.h"
@@ -18,25 +16,11 @@ typedef struct {
   erg_machine machine;  /* without guards */
   const erg_path *path; /* with guards: the one that held last */
   erg_context *context;
-  /* A chain's draws never show where the graph is wrongly zero, so one rejected point waits here
-   * for the audit, which may be on another thread. */
-  atomic_bool has_rejected;
-  double *rejected;
 } compiled_target;
-
-static double run(compiled_target *self, const erg_machine *machine, const double *x,
-                  double *gradient) {
-  double value = machine->run(machine, x, gradient);
-  if (!isfinite(value) && !atomic_load(&self->has_rejected)) {
-    memcpy(self->rejected, x, self->target.dim * sizeof *x);
-    atomic_store(&self->has_rejected, true);
-  }
-  return value;
-}
 
 static double eval_unguarded(erg_target *target, const double *x, double *gradient) {
   compiled_target *self = (compiled_target *)target;
-  return run(self, &self->machine, x, gradient);
+  return self->machine.run(&self->machine, x, gradient);
 }
 
 /* Asks Lua for the path that holds at x. It may answer with the density itself. */
@@ -64,7 +48,7 @@ static double eval_guarded(erg_target *target, const double *x, double *gradient
   compiled_target *self = (compiled_target *)target;
   double value = 0;
   if (erg_path_holds(self->path, x) || switch_path(self, x, gradient != NULL, &value))
-    return run(self, &self->path->density, x, gradient);
+    return self->path->density.run(&self->path->density, x, gradient);
   /* Hamiltonian kernels stay exact with any force that depends on the position alone. */
   if (gradient)
     memset(gradient, 0, target->dim * sizeof *gradient);
@@ -98,7 +82,7 @@ int erg_path_target(lua_State *L) {
                  .thread_safe = !guarded},
       .path = path,
       .context = erg_context_of(L),
-      .rejected = ERG_NEW(&memory.arena, double, program->dim),
+
   };
   if (!guarded)
     self->machine = erg_machine_for(program, ERG_PADDING, &memory.arena);
@@ -110,17 +94,5 @@ int erg_path_target(lua_State *L) {
   if (guarded)
     register_guarded(L, self);
   luaL_setmetatable(L, ERG_TARGET);
-  return 1;
-}
-
-int erg_rejected_point(lua_State *L) {
-  erg_target *target = erg_check_target(L, 1);
-  luaL_argcheck(L, target->eval == eval_guarded || target->eval == eval_unguarded, 1,
-                "not a compiled target");
-  compiled_target *self = (compiled_target *)target;
-  if (!atomic_load(&self->has_rejected))
-    return 0;
-  erg_push_numbers(L, self->rejected, target->dim);
-  atomic_store(&self->has_rejected, false);
   return 1;
 }

@@ -84,6 +84,35 @@ static void record_multinomial(lua_State *L, erg_recorder *recorder) {
   push_density(L, recorder, &self, 1);
 }
 
+static void require_room(lua_State *L, erg_recorder *recorder, size_t dim) {
+  recorder->stand_ins += dim * dim;
+  erg_check_size(L, recorder);
+}
+
+/* The Cholesky factor of the matrix at `index`, in the recorder's arena. */
+static erg_value *read_factor(lua_State *L, erg_recorder *recorder, int index, size_t dim) {
+  if (erg_length_at(L, recorder, index) != dim)
+    erg_give_up(L, recorder, "has arrays of different lengths");
+  require_room(L, recorder, dim);
+  erg_value *matrix = ERG_NEW(&recorder->arena, erg_value, dim * dim);
+  for (size_t row = 0; row < dim; row++) {
+    lua_rawgeti(L, index, (lua_Integer)row + 1);
+    erg_read_values(L, recorder, lua_gettop(L), dim, matrix + row * dim);
+    lua_pop(L, 1);
+  }
+  erg_cholesky_values(&recorder->builder, dim, matrix);
+  erg_check_size(L, recorder);
+  return matrix;
+}
+
+static void record_wishart(lua_State *L, erg_recorder *recorder, bool inverse) {
+  size_t dim = erg_length_at(L, recorder, 3);
+  const erg_value *x = read_factor(L, recorder, 1, dim);
+  const erg_value *scale = read_factor(L, recorder, 3, dim);
+  erg_value df = erg_value_at(L, recorder, 2);
+  erg_push_recorded(L, recorder, erg_wishart_value(&recorder->builder, dim, x, df, scale, inverse));
+}
+
 bool erg_record_vector_family(lua_State *L, erg_recorder *recorder, const char *family,
                               const char *function) {
   if (strcmp(function, "logpdf") != 0)
@@ -94,6 +123,8 @@ bool erg_record_vector_family(lua_State *L, erg_recorder *recorder, const char *
     record_dirichlet(L, recorder);
   else if (strcmp(family, "multinomial") == 0)
     record_multinomial(L, recorder);
+  else if (strstr(family, "wishart"))
+    record_wishart(L, recorder, strcmp(family, "wishart") != 0);
   else
     return false;
   return true;
@@ -116,11 +147,6 @@ static erg_value *constants_of(erg_value *values, size_t count, const double *nu
   for (size_t i = 0; i < count; i++)
     values[i] = erg_constant(numbers[i]);
   return values;
-}
-
-static void require_room(lua_State *L, erg_recorder *recorder, size_t dim) {
-  recorder->stand_ins += dim * dim;
-  erg_check_size(L, recorder);
 }
 
 bool erg_record_mvnormal(lua_State *L, size_t dim, const double *mean, const double *cholesky) {
@@ -153,19 +179,9 @@ static int recorded_normal_logpdf(lua_State *L) {
 
 static void record_normal(lua_State *L, erg_recorder *recorder, bool is_precision) {
   size_t dim = erg_length_at(L, recorder, 1);
-  if (erg_length_at(L, recorder, 2) != dim)
-    erg_give_up(L, recorder, "has arrays of different lengths");
-  require_room(L, recorder, dim);
-  erg_value *mean = ERG_NEW(&recorder->arena, erg_value, dim + dim * dim);
-  erg_value *matrix = mean + dim;
+  const erg_value *matrix = read_factor(L, recorder, 2, dim);
+  erg_value *mean = ERG_NEW(&recorder->arena, erg_value, dim);
   erg_read_values(L, recorder, 1, dim, mean);
-  for (size_t row = 0; row < dim; row++) {
-    lua_rawgeti(L, 2, (lua_Integer)row + 1);
-    erg_read_values(L, recorder, lua_gettop(L), dim, matrix + row * dim);
-    lua_pop(L, 1);
-  }
-  erg_cholesky_values(&recorder->builder, dim, matrix);
-  erg_check_size(L, recorder);
 
   lua_createtable(L, 0, 1);
   erg_push_context(L);

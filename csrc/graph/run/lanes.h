@@ -9,6 +9,7 @@
 #include "base/cpu.h"
 #include "base/special.h"
 #include "graph/operations.h"
+#include "graph/run/tails.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -19,6 +20,7 @@ typedef double real;
 #define IF(condition, x, y) ((condition) ? (x) : (y))
 #define EACH(function, a) function(a)
 #define EACH2(function, a, b) function(a, b)
+#define EACH3(function, a, b, c) function(a, b, c)
 #define real_abs fabs
 #define real_sqrt sqrt
 
@@ -32,6 +34,7 @@ typedef int64_t real_bits __attribute__((vector_size(8 * ERG_LANES)));
 #define IF(condition, x, y) choose((real_bits)(condition), x, y)
 #define EACH(function, a) each_lane(function, a)
 #define EACH2(function, a, b) each_lane_pair(function, a, b)
+#define EACH3(function, a, b, c) each_lane_triple(function, a, b, c)
 
 INLINE real choose(real_bits condition, real x, real y) {
   return (real)((condition & (real_bits)x) | (~condition & (real_bits)y));
@@ -46,6 +49,12 @@ INLINE real each_lane(double (*function)(double), real a) {
 INLINE real each_lane_pair(double (*function)(double, double), real a, real b) {
   for (int lane = 0; lane < ERG_LANES; lane++)
     a[lane] = function(a[lane], b[lane]);
+  return a;
+}
+
+INLINE real each_lane_triple(double (*function)(double, double, double), real a, real b, real c) {
+  for (int lane = 0; lane < ERG_LANES; lane++)
+    a[lane] = function(a[lane], b[lane], c[lane]);
   return a;
 }
 
@@ -153,7 +162,7 @@ INLINE real op_value(erg_op op, real a, real b, real c, real *by_product) {
   return NONE;
 }
 
-INLINE real op_slope(erg_op op, int operand, real a, real b, real y, real kept) {
+INLINE real op_slope(erg_op op, int operand, real a, real b, real c, real y, real kept) {
 #define SLOPE(name, operands, costly, kept_formula, value, in_a, in_b, in_c)                       \
   if (op == ERG_OP_##name) {                                                                       \
     if (operand == 0)                                                                              \

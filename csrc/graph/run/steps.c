@@ -74,14 +74,15 @@ INLINE double op_backward(erg_op op, const erg_machine *machine, const erg_step 
                           double adjoint) {
   double a = machine->values[step->operand[0]];
   double b = machine->values[step->operand[1]];
+  double c = machine->values[step->operand[2]];
   double y = machine->values[step->out];
   double kept = machine->kept[step->out];
   if (erg_op_is_flat(op))
     return 0;
   for (int i = 1; i < erg_op_operands(op); i++)
     if (step->varying >> i & 1)
-      machine->adjoints[step->operand[i]] += adjoint * op_slope(op, i, a, b, y, kept);
-  return step->varying & 1 ? adjoint * op_slope(op, 0, a, b, y, kept) : 0;
+      machine->adjoints[step->operand[i]] += adjoint * op_slope(op, i, a, b, c, y, kept);
+  return step->varying & 1 ? adjoint * op_slope(op, 0, a, b, c, y, kept) : 0;
 }
 
 void erg_steps_backward(const erg_machine *machine, const erg_instruction *instruction) {

@@ -79,16 +79,17 @@ INLINE void map_backward(erg_op op, int position, const window *w, const erg_ins
   const erg_operand *operand = &map->operands[position];
   if (position >= erg_op_operands(op) || erg_op_is_flat(op) || is_constant(operand))
     return;
-  real spare[2];
+  real spare[3];
   source a = source_of(w, &map->operands[0], &spare[0]);
   source b = erg_op_operands(op) > 1 ? source_of(w, &map->operands[1], &spare[1]) : a;
+  source c = erg_op_operands(op) > 2 ? source_of(w, &map->operands[2], &spare[2]) : a;
   const real *y = lanes_of(w->machine->values, w, &map->out);
   const real *kept = lanes_of(w->machine->kept, w, &map->out);
   const real *adjoint = lanes_of(w->machine->adjoints, w, &map->out);
   size_t count = w->vectors;
 #define CONTRIBUTION(i)                                                                            \
-  IF(adjoint[i] != 0, adjoint[i] * op_slope(op, position, item(a, i), item(b, i), y[i], kept[i]),  \
-     K(0))
+  IF(adjoint[i] != 0,                                                                              \
+     adjoint[i] * op_slope(op, position, item(a, i), item(b, i), item(c, i), y[i], kept[i]), K(0))
   if (operand->kind == ERG_SHARED) {
     real sum = K(0);
     for (size_t i = 0; i < count; i++)

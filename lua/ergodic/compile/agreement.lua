@@ -2,7 +2,8 @@
 
 local agreement = {}
 
-local ABSOLUTE, RELATIVE = 1e-5, 1e-11
+-- Rounding in ordinary closures, such as a Kalman filter with a diffuse start, reaches 1e-4.
+local ABSOLUTE, RELATIVE = 2e-4, 1e-11
 
 -- A point this far below the best one known has no weight in the posterior. There, ill-conditioned
 -- closures may lose digits, and further down one side may underflow before the other.
@@ -30,6 +31,15 @@ function agreement.close(a, b, best)
     return drop > UNDERFLOW
   end
   return math.abs(a - b) <= ABSOLUTE + RELATIVE * math.abs(higher) + FAR_SHARE * math.max(0, drop - FAR)
+end
+
+---A closure that passes exp(-800) to a density rejects the point, where the graph may keep the
+---logarithm. If such points have any weight, the chains go there and the audit finds out.
+---@param closure number?
+---@param compiled number
+---@return boolean
+function agreement.may_have_underflowed(closure, compiled)
+  return closure ~= nil and rejecting(closure) == -math.huge and compiled < -UNDERFLOW
 end
 
 ---@param value number?

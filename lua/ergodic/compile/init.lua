@@ -4,12 +4,21 @@
 local agreement = require "ergodic.compile.agreement"
 local core = require "ergodic.core"
 local jumps = require "ergodic.compile.jumps"
-local trials = require "ergodic.compile.trials"
 
 local compile = {}
 
 local MOST_PATHS = 64
 local MOST_PATHS_AT_PROBES = 4
+local MOST_BRANCHES = 6 -- each can double the number of paths
+
+---@class ergodic.Recording
+---@field path ergodic.Path
+---@field guards integer the conditions under which the path holds
+---@field comparisons integer those of them that come from < and <=
+---@field roundings integer calls of math.floor and its kin on parameters
+---@field branches integer calls of mc.if_less on parameters
+---@field instructions integer
+---@field guard_position string "file:line: "
 
 ---@class ergodic.Path
 ---@field holds fun(self: ergodic.Path, x: number[]): boolean
@@ -24,7 +33,7 @@ local MOST_PATHS_AT_PROBES = 4
 ---@field discrete_count integer
 ---@field paths ergodic.Path[]
 ---@field best number the highest log density seen
----@field targets table<userdata, true>
+---@field position string "file:line: "
 ---@field unrecordable boolean some path has no recorded form
 ---@field jumps boolean
 local Compiled = {}
@@ -63,8 +72,8 @@ end
 ---@param compiled number
 ---@return string
 function Compiled:mismatch(closure, compiled)
-  return ("%sthe density gave %s where its recording gave %.10g; it may compare a parameter with ==, use one "
-    .. "as a table key, keep state between calls, or lose digits to rounding")
+  return ("%sthe density gave %s where its recording gave %.10g; it may keep state between calls, "
+    .. "use a parameter as a table key, or lose digits to rounding")
     :format(self.position, closure and ("%.10g"):format(closure) or "an error", compiled)
 end
 
@@ -80,10 +89,7 @@ function Compiled:add_path(x, value)
   elseif not agreement.close(value, recording.path:value(x), self.best) then
     return nil, self:mismatch(value, recording.path:value(x))
   elseif not recording.path:holds(x) then
-    return nil, (recording.guard_position or "") .. "the density has a comparison that rounding decides"
-  elseif trials.inspects_clamps(self, x, recording) then
-    return nil, recording.clamp_position
-      .. "the density uses a result of math.min, math.max or mc.if_less with == or as a table key"
+    return nil, recording.guard_position .. "the density has a comparison that rounding decides"
   end
   if #self.paths == MOST_PATHS then
     table.remove(self.paths, 2)
@@ -117,34 +123,50 @@ end
 ---A target for one chain.
 ---@return userdata
 function Compiled:target()
-  local target = self.paths[1]:target(function(x, for_gradient) return self:find(x, for_gradient) end)
-  self.targets[target] = true
-  return target
+  return self.paths[1]:target(function(x, for_gradient) return self:find(x, for_gradient) end)
 end
 
 ---@param x number[]
 ---@param value number? the closure's
+---@param is_probe? boolean
 ---@return string? why_not
-function Compiled:check(x, value)
+function Compiled:check(x, value, is_probe)
   local path = self:known_path(x)
   local compiled = path and path:value(x)
-  if compiled and not agreement.close(value or -math.huge, compiled, self.best) then
-    return self:mismatch(value, compiled)
+  if not compiled or agreement.close(value or -math.huge, compiled, self.best) then
+    return nil
+  elseif is_probe and agreement.may_have_underflowed(value, compiled) then
+    return nil
   end
-  return nil
+  return self:mismatch(value, compiled)
 end
 
----Audits the compiled density at x, and at a point that each target has lately rejected.
+---Audits the compiled density at x.
 ---@param x number[]
 ---@return boolean agrees
 ---@return string? why_not
 function Compiled:agrees(x)
   local why_not = self:check(x, self:try(x))
-  for target in pairs(self.targets) do
-    local rejected = core.rejected_point(target)
-    why_not = why_not or (rejected and self:check(rejected, self:try(rejected)))
-  end
   return why_not == nil, why_not
+end
+
+---Any number of checks of the support share one path, since their other side has no density. So
+---turn a sample of the comparisons round, and count those that lead somewhere.
+---@param x number[]
+---@param recording ergodic.Recording
+---@return boolean
+function Compiled:has_many_branches(x, recording)
+  if recording.roundings + recording.comparisons <= MOST_BRANCHES then
+    return false
+  end
+  local real, patience = recording.roundings, 4 * recording.instructions + 10000
+  for i = 0, MOST_BRANCHES do
+    local flipped = 1 + i * (recording.comparisons - 1) // MOST_BRANCHES
+    if real <= 1 and agreement.is_finite(core.record_flipped(self.f, x, self.discrete, flipped, patience)) then
+      real = real + 1
+    end
+  end
+  return real > 1
 end
 
 ---@param probes number[][]
@@ -161,11 +183,11 @@ function Compiled:cover(probes, values)
           return why_not
         end
         local too_many = #self.paths > MOST_PATHS_AT_PROBES and self.discrete_count == 0
-        if too_many or (#self.paths == 1 and trials.has_many_branches(self, x, recording)) then
-          return (recording.guard_position or self.position) .. "the density branches on its parameters in too many "
+        if too_many or self:has_many_branches(x, recording) then
+          return recording.guard_position .. "the density branches on its parameters in too many "
             .. "ways; mc.if_less, math.min, math.max and math.abs record without branching"
         end
-        has_switches = has_switches or recording.guards > 2 * self.discrete_count or recording.branches > 0
+        has_switches = has_switches or recording.guards > self.discrete_count or recording.branches > 0
       end
     end
   end
@@ -187,7 +209,6 @@ function compile.density(f, probes, settings)
     discrete_count = 0,
     paths = {},
     best = -math.huge,
-    targets = setmetatable({}, { __mode = "k" }),
     unrecordable = false,
   }, Compiled)
   for _ in pairs(self.discrete) do
@@ -195,7 +216,7 @@ function compile.density(f, probes, settings)
   end
 
   -- Calls before the recording let the density fill its caches; the call after it shows whether it
-  -- has kept anything, and replaces stand-ins in its variables by numbers.
+  -- has kept anything.
   local values = {}
   for i, x in ipairs(probes) do
     values[i] = self:try(x)
@@ -203,7 +224,7 @@ function compile.density(f, probes, settings)
   local why_not = self:cover(probes, values)
   values[#probes] = self:try(probes[#probes])
   for i, x in ipairs(probes) do
-    why_not = why_not or self:check(x, values[i])
+    why_not = why_not or self:check(x, values[i], true)
   end
   if why_not then
     return nil, why_not

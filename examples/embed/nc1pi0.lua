@@ -17,12 +17,16 @@ for i, name in ipairs(parameters.name) do
   correlation[i] = columns[name]
 end
 
+local function all_positive(values)
+  return math.min(table.unpack(values)) > 0
+end
+
 -- The density is zero where a bin expects no events, so the prior's draws keep out of there too.
 local function genprior()
   local theta
   repeat
     theta = in_lua.model.genprior()
-  until math.min(table.unpack(in_lua.expected_counts(theta))) > 0
+  until all_positive(theta) or all_positive(in_lua.expected_counts(theta))
   return theta
 end
 

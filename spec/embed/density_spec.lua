@@ -99,18 +99,19 @@ describe("a density written in C", function()
 
   describe("in tests, at level 1e-5,", function()
     -- With a standard normal prior and one observation of sd 1, the posterior has mean y / 2.
-    local function conjugate(shrinkage)
+    local function conjugate(shrinkage, variance)
       return {
         genprior = function() return { mc.normal.draw(0, 1) } end,
         gendata = function(theta) return mc.normal.draw(theta[1], 1) end,
-        target = function(y) return densities.normal{ shrinkage * y, sd = math.sqrt(0.5), gradient = true } end,
+        target = function(y) return densities.normal{ shrinkage * y, sd = variance ^ 0.5, gradient = true } end,
       }
     end
     for _, check in ipairs({ "check_mcmc", "check_mcmc_reversible", "check_calibrated" }) do
       it("passes " .. check .. " only if it is right", function()
         local opts = { kernel = mc.nuts{}, n = 100, seed = 1 }
-        assert.equal("pass", mc[check](conjugate(0.5), opts).verdict)
-        assert.equal("fail", mc[check](conjugate(1), opts).verdict)
+        assert.equal("pass", mc[check](conjugate(0.5, 0.5), opts).verdict)
+        assert.equal("fail", mc[check](conjugate(1, 0.5), opts).verdict)
+        assert.equal("fail", mc[check](conjugate(0, 1), opts).verdict, "it ignores the data")
       end)
     end
   end)

@@ -8,16 +8,32 @@ static void require_table(lua_State *L, int index, const char *what) {
     luaL_error(L, "%s must be an array of numbers, got %s", what, luaL_typename(L, index));
 }
 
+size_t erg_get_numbers(lua_State *L, int index, size_t skip, size_t count, double *values) {
+  enum { ITEMS_PER_POP = 32 };
+  luaL_checkstack(L, ITEMS_PER_POP, NULL);
+  int top = lua_gettop(L);
+  /* Without a metatable the two do the same, and lua_geti has the quicker path through an array. */
+  int (*get)(lua_State *, int, lua_Integer) = lua_getmetatable(L, index) ? lua_rawgeti : lua_geti;
+  size_t done = 0;
+  for (; done < count; done++) {
+    if (done % ITEMS_PER_POP == 0)
+      lua_settop(L, top);
+    if (get(L, index, (lua_Integer)(skip + done) + 1) != LUA_TNUMBER)
+      break;
+    values[done] = lua_tonumber(L, -1);
+  }
+  lua_settop(L, top);
+  return done;
+}
+
 void erg_read_numbers(lua_State *L, int index, const char *what, double *values, size_t count) {
   index = lua_absindex(L, index);
   require_table(L, index, what);
-  for (size_t i = 0; i < count; i++) {
-    lua_Integer key = (lua_Integer)i + 1;
-    if (lua_rawgeti(L, index, key) != LUA_TNUMBER)
-      luaL_error(L, "%s[%I] must be a number, got %s", what, key, luaL_typename(L, -1));
-    values[i] = lua_tonumber(L, -1);
-    lua_pop(L, 1);
-  }
+  size_t done = erg_get_numbers(L, index, 0, count, values);
+  lua_Integer key = (lua_Integer)done + 1;
+  if (done < count)
+    luaL_error(L, "%s[%I] must be a number, got %s", what, key,
+               lua_typename(L, lua_rawgeti(L, index, key)));
 }
 
 double *erg_check_numbers(lua_State *L, int index, const char *what, erg_arena *arena,
@@ -29,10 +45,15 @@ double *erg_check_numbers(lua_State *L, int index, const char *what, erg_arena *
   return values;
 }
 
-void erg_push_numbers(lua_State *L, const double *values, size_t count) {
-  lua_createtable(L, count < INT_MAX ? (int)count : INT_MAX, 0);
+void erg_set_numbers(lua_State *L, size_t skip, size_t count, const double *values, bool whole) {
+  int table = lua_gettop(L);
   for (size_t i = 0; i < count; i++) {
-    lua_pushnumber(L, values[i]);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
+    erg_push_value(L, values[i], whole);
+    lua_rawseti(L, table, (lua_Integer)(skip + i) + 1);
   }
+}
+
+void erg_push_values(lua_State *L, size_t count, const double *values, bool whole) {
+  lua_createtable(L, count < INT_MAX ? (int)count : INT_MAX, 0);
+  erg_set_numbers(L, 0, count, values, whole);
 }

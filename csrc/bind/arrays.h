@@ -3,8 +3,14 @@
 #define ERG_BIND_ARRAYS_H
 
 #include <lua.h>
+#include <math.h>
+#include <stdbool.h>
 
 #include "base/arena.h"
+
+/* Copies up to `count` items, after the first `skip`, of the table at the absolute `index`. Stops
+ * at one that is no number, and returns how many it copied. It uses no metamethod. */
+size_t erg_get_numbers(lua_State *L, int index, size_t skip, size_t count, double *values);
 
 /* Copies items 1 .. count of the table at `index`. An item that is no number raises an error that
  * calls the table `what`. */
@@ -14,6 +20,21 @@ void erg_read_numbers(lua_State *L, int index, const char *what, double *values,
 double *erg_check_numbers(lua_State *L, int index, const char *what, erg_arena *arena,
                           size_t *count);
 
-void erg_push_numbers(lua_State *L, const double *values, size_t count);
+/* Pushes an integer if `whole` and the value fits in one, else a float. */
+static inline void erg_push_value(lua_State *L, double value, bool whole) {
+  if (whole && fabs(value) < 0x1p63)
+    lua_pushinteger(L, (lua_Integer)value);
+  else
+    lua_pushnumber(L, value);
+}
+
+/* Stores values after the first `skip` items of the table on top of the stack. */
+void erg_set_numbers(lua_State *L, size_t skip, size_t count, const double *values, bool whole);
+
+void erg_push_values(lua_State *L, size_t count, const double *values, bool whole);
+
+static inline void erg_push_numbers(lua_State *L, const double *values, size_t count) {
+  erg_push_values(L, count, values, false);
+}
 
 #endif

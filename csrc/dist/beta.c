@@ -127,6 +127,7 @@ const erg_family erg_student_t = {
     .parameters = {{"df", &erg_positive}, {"location", &erg_finite}, {"scale", &erg_positive}},
     .count = 3,
     .support = ERG_ON_LINE,
+    .location = 2,
     .draw = student_t_draw,
     .constant = student_t_constant,
     .logpdf = student_t_logpdf,

@@ -50,6 +50,9 @@ struct erg_family {
   int count;
   erg_support support;
   bool discrete;
+  /* The position, from 1, of a parameter that only shifts the law, so that `constant` and the
+   * support do not depend on it; 0 if there is none. */
+  int location;
   double (*draw)(erg_stream *stream, const double *p);
   /* Optional: the costly part of the functions below that depends on the parameters alone. */
   double (*constant)(const double *p);

@@ -136,19 +136,17 @@ size_t erg_array_length(lua_State *L, int index, const char *name) {
 
 void erg_read_range(lua_State *L, int index, const char *name, size_t skip, size_t count,
                     double *values) {
-  enum { BATCH = 8 }; /* items are popped in batches, which saves a third of the calls */
-  int top = lua_gettop(L);
-  for (size_t i = 0; i < count; i++) {
-    lua_Integer key = (lua_Integer)(skip + i) + 1;
-    if (lua_rawgeti(L, index, key) != LUA_TNUMBER)
-      erg_misuse(L, "%s[%I] must be a number, got %s", name, key, luaL_typename(L, -1));
-    values[i] = lua_tonumber(L, -1);
-    if (i % BATCH == BATCH - 1) {
-      lua_settop(L, top);
-      erg_poll_sometimes(L, i / BATCH, BATCH);
-    }
+  enum { ITEMS_PER_POLL = 16384 };
+  for (size_t done = 0; done < count; done += ITEMS_PER_POLL) {
+    if (done > 0)
+      erg_poll(L);
+    size_t wanted = count - done < ITEMS_PER_POLL ? count - done : ITEMS_PER_POLL;
+    size_t got = erg_get_numbers(L, index, skip + done, wanted, values + done);
+    lua_Integer key = (lua_Integer)(skip + done + got) + 1;
+    if (got < wanted)
+      erg_misuse(L, "%s[%I] must be a number, got %s", name, key,
+                 lua_typename(L, lua_rawgeti(L, index, key)));
   }
-  lua_settop(L, top);
 }
 
 void erg_read_exactly(lua_State *L, int index, const char *name, size_t count, double *values) {
@@ -159,16 +157,8 @@ void erg_read_exactly(lua_State *L, int index, const char *name, size_t count, d
 }
 
 static bool is_row_of(lua_State *L, int index, size_t count, double *values) {
-  if (!lua_istable(L, index) || lua_rawlen(L, index) != count)
-    return false;
-  for (size_t i = 0; i < count; i++) {
-    bool is_number = lua_rawgeti(L, index, (lua_Integer)i + 1) == LUA_TNUMBER;
-    values[i] = lua_tonumber(L, -1);
-    lua_pop(L, 1);
-    if (!is_number)
-      return false;
-  }
-  return true;
+  return lua_istable(L, index) && lua_rawlen(L, index) == count &&
+         erg_get_numbers(L, index, 0, count, values) == count;
 }
 
 void erg_read_row(lua_State *L, int index, const char *name, size_t row, size_t count,
@@ -199,17 +189,4 @@ double *erg_room(lua_State *L, erg_scratch *scratch, size_t count) {
   if (count <= ERG_BLOCK)
     return scratch->local;
   return lua_newuserdatauv(L, count * sizeof(double), 0);
-}
-
-void erg_write_range(lua_State *L, size_t skip, size_t count, const double *values, bool whole) {
-  int table = lua_gettop(L);
-  for (size_t i = 0; i < count; i++) {
-    erg_push_value(L, values[i], whole);
-    lua_rawseti(L, table, (lua_Integer)(skip + i) + 1);
-  }
-}
-
-void erg_push_values(lua_State *L, size_t count, const double *values, bool whole) {
-  lua_createtable(L, (int)count, 0);
-  erg_write_range(L, 0, count, values, whole);
 }

@@ -2,6 +2,7 @@
 #ifndef ERG_BIND_DIST_CALL_H
 #define ERG_BIND_DIST_CALL_H
 
+#include "bind/arrays.h"
 #include "bind/context.h"
 #include "bind/record/calls.h"
 #include "dist/family.h"
@@ -99,19 +100,6 @@ typedef struct {
 
 /* Pushes a userdata if the numbers do not fit in `scratch`. They are not initialised. */
 double *erg_room(lua_State *L, erg_scratch *scratch, size_t count);
-
-/* Pushes an integer if `whole` and the value fits in one, else a float. */
-static inline void erg_push_value(lua_State *L, double value, bool whole) {
-  if (whole && fabs(value) < 0x1p63)
-    lua_pushinteger(L, (lua_Integer)value);
-  else
-    lua_pushnumber(L, value);
-}
-
-/* Stores values after the first `skip` items of the table on top of the stack. */
-void erg_write_range(lua_State *L, size_t skip, size_t count, const double *values, bool whole);
-
-void erg_push_values(lua_State *L, size_t count, const double *values, bool whole);
 
 /* Polls once per few thousand numbers, for item `index` of a loop over items of `size` numbers. */
 static inline void erg_poll_sometimes(lua_State *L, size_t index, size_t size) {

@@ -198,7 +198,7 @@ static int draw_from_table(lua_State *L) {
     size_t size = erg_block_size(start, count);
     for (size_t i = 0; i < size; i++)
       draws[i] = erg_table_quantile(table, erg_stream_uniform(stream));
-    erg_write_range(L, start, size, draws, false);
+    erg_set_numbers(L, start, size, draws, false);
     erg_poll_sometimes(L, start / ERG_BLOCK, size);
   }
   return 1;

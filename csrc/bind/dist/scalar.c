@@ -5,6 +5,7 @@
 #include "bind/dist/call.h"
 #include "dist/count_table.h"
 #include "dist/families.h"
+#include "dist/interpolant.h"
 
 enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1 };
 
@@ -105,7 +106,24 @@ typedef struct {
   bool valid;
   bool tabulated;
   erg_count_table table;
+  erg_interpolant *curve; /* or NULL */
 } sweep;
+
+static erg_interpolant *push_curve(lua_State *L, const erg_law *law, erg_operation operation) {
+  erg_interpolant *curve = lua_newuserdatauv(L, sizeof *curve, 0);
+  if (is_inverse(operation))
+    erg_interpolate_quantile(curve, law, operation == ERG_ISF);
+  else
+    erg_interpolate_tail(curve, law, operation == ERG_SF);
+  return curve;
+}
+
+static bool are_probabilities(size_t count, const double *values) {
+  size_t i = 0;
+  while (i < count && values[i] >= 0 && values[i] <= 1)
+    i++;
+  return i == count;
+}
 
 static void start_sweep(lua_State *L, sweep *job, size_t length) {
   const erg_call *call = job->call;
@@ -113,10 +131,13 @@ static void start_sweep(lua_State *L, sweep *job, size_t length) {
   job->valid = job->given->law_varies || set_law(L, job->given, 0, &job->law);
   job->tabulated = false;
   job->table.size = 0;
+  job->curve = NULL;
   if (!job->valid || job->given->law_varies)
     return;
   if (call->operation == ERG_DRAW)
     erg_law_prepare(&job->law);
+  if (call->operation >= ERG_CDF && erg_interpolant_pays(&job->law, length))
+    job->curve = push_curve(L, &job->law, call->operation);
   job->tabulated = erg_count_table_plan(&job->table, &job->law, length);
   if (job->tabulated && (call->operation == ERG_DRAW || is_inverse(call->operation)))
     erg_count_table_accumulate(&job->table);
@@ -135,15 +156,41 @@ static double look_up(lua_State *L, const sweep *job, double x) {
   return known ? *known : apply(L, call, &job->law, x);
 }
 
+/* Whether the law's location is an array and its other parameters are numbers. */
+static bool only_shifts(const arguments *given, const erg_family *family) {
+  for (int i = 0; i < family->count; i++)
+    if (given->is_array[given->first_parameter + i] != (i + 1 == family->location))
+      return false;
+  return true;
+}
+
+/* As in a regression. The law is checked and prepared once, and then only moved. */
+static void sweep_shifts(lua_State *L, sweep *job, size_t start, size_t count, double *results) {
+  const arguments *given = job->given;
+  int location = job->law.family->location - 1;
+  const double *shifts = given->values[given->first_parameter + location];
+  size_t stride = given->is_array[0];
+  bool ready = false;
+  for (size_t i = 0; i < count; i++) {
+    job->law.p[location] = shifts[i];
+    ready = (ready && isfinite(shifts[i])) || set_law(L, given, start + i, &job->law);
+    results[i] = ready ? apply(L, job->call, &job->law, given->values[0][i * stride]) : NAN;
+  }
+}
+
 static void sweep_block(lua_State *L, sweep *job, size_t start, size_t count, double *results) {
   const arguments *given = job->given;
   const double *x = given->values[0];
   size_t stride = given->is_array[0];
-  if (given->law_varies) {
+  if (given->law_varies && only_shifts(given, job->law.family)) {
+    sweep_shifts(L, job, start, count, results);
+  } else if (given->law_varies) {
     for (size_t i = 0; i < count; i++)
       results[i] = set_law(L, given, start + i, &job->law)
                        ? apply(L, job->call, &job->law, x[i * stride])
                        : NAN;
+  } else if (job->curve && (!is_inverse(job->call->operation) || are_probabilities(count, x))) {
+    erg_interpolant_apply(job->curve, count, x, results);
   } else if (job->tabulated) {
     for (size_t i = 0; i < count; i++)
       results[i] = look_up(L, job, x[i * stride]);
@@ -180,7 +227,7 @@ static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_
     if (summed)
       total += erg_sum(count, results);
     else
-      erg_write_range(L, start, count, results, gives_integers(call));
+      erg_set_numbers(L, start, count, results, gives_integers(call));
     erg_poll_sometimes(L, start / ERG_BLOCK, call->operation >= ERG_CDF ? count * 8 : count);
   }
   if (summed)

@@ -2,39 +2,37 @@
 
 #include <math.h>
 
+#include "bind/arrays.h"
 #include "bind/context.h"
 
 #define SAMPLE "ergodic.iid_sample"
-
-/* Popping items one at a time slows the reading. */
-enum { ITEMS_PER_POP = 16 };
 
 erg_sample *erg_check_sample(lua_State *L, int index) {
   return luaL_checkudata(L, index, SAMPLE);
 }
 
+/* 0 or 1 for a boolean, and NaN for anything else. */
+static double truth_at(lua_State *L, int index, size_t item) {
+  bool is_boolean = lua_rawgeti(L, index, (lua_Integer)item + 1) == LUA_TBOOLEAN;
+  double value = is_boolean ? (double)lua_toboolean(L, -1) : NAN;
+  lua_pop(L, 1);
+  return value;
+}
+
 bool erg_read_sampled(lua_State *L, int index, size_t start, size_t count, double lowest,
                       double highest, double *values) {
-  int top = lua_gettop(L);
-  luaL_checkstack(L, ITEMS_PER_POP + 2, NULL);
+  size_t read = 0;
   for (size_t i = 0; i < count; i++) {
-    lua_Integer position = (lua_Integer)(start + i) + 1;
-    int type = lua_rawgeti(L, index, position);
-    double value = NAN;
-    if (type == LUA_TNUMBER)
-      value = lua_tonumber(L, -1);
-    else if (type == LUA_TBOOLEAN)
-      value = lua_toboolean(L, -1);
-    if (!(value >= lowest && value <= highest)) {
+    if (i == read)
+      read += erg_get_numbers(L, index, start + i, count - i, values + i);
+    if (i == read)
+      values[read++] = truth_at(L, index, start + i);
+    if (!(values[i] >= lowest && values[i] <= highest)) {
       lua_pushnil(L);
-      lua_pushinteger(L, position);
+      lua_pushinteger(L, (lua_Integer)(start + i) + 1);
       return false;
     }
-    values[i] = value;
-    if ((i + 1) % ITEMS_PER_POP == 0)
-      lua_settop(L, top);
   }
-  lua_settop(L, top);
   return true;
 }
 

@@ -103,6 +103,11 @@ static bool take_step(erg_ascent *ascent, erg_target *target, erg_point *point,
                       const double *scales, double stride) {
   size_t dim = ascent->dim;
   double promise = erg_dot(dim, ascent->direction, ascent->slope);
+  /* A model's own code may fail at absurd values, so no coordinate leaps far past its size. */
+  for (size_t i = 0; i < dim; i++) {
+    double reach = 10 + (30 + 3 * fabs(point->x[i])) / scales[i];
+    stride = fmin(stride, reach / fabs(ascent->direction[i]));
+  }
   for (int tries = 0; tries < MOST_BACKTRACKS && promise > 0 && isfinite(promise); tries++) {
     for (size_t i = 0; i < dim; i++)
       ascent->trial[i] = point->x[i] + stride * scales[i] * ascent->direction[i];

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { MOST_PROBES = 40, MOST_EXPANSIONS = 80, MOST_REFINEMENTS = 80 };
+enum { MOST_PROBES = 40, MOST_EXPANSIONS = 80, MOST_REFINEMENTS = 80, SCAN_MARKS = 24 };
 
 static const double LONGEST_STEP = 1e300;
 static const double GOLDEN_SECTION = 0.381966;
@@ -133,6 +133,17 @@ void erg_maximize_coordinate(erg_target *target, erg_point *point, size_t i, dou
     } else {
       *(is_ahead ? &ahead : &behind) = next;
     }
+  }
+  move_to(point, i, best);
+}
+
+void erg_scan_coordinate(erg_target *target, erg_point *point, size_t i, erg_stream *stream) {
+  probe best = {point->x[i], point->log_density};
+  double phase = erg_stream_uniform(stream);
+  for (int mark = -SCAN_MARKS; mark < SCAN_MARKS; mark++) {
+    double place = (mark + phase) / SCAN_MARKS;
+    probe next = probe_at(target, point, i, place * (20 + 80 * fabs(place)));
+    best = next.value > best.value ? next : best;
   }
   move_to(point, i, best);
 }

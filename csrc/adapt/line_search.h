@@ -16,6 +16,10 @@ double erg_measure_coordinate(erg_target *target, erg_point *point, size_t i, do
 void erg_maximize_coordinate(erg_target *target, erg_point *point, size_t i, double scale,
                              double tolerance);
 
+/* Tries coordinate i on a random grid from -100 to 100, which for a logarithm spans the usual
+ * units, and moves it to the best place. */
+void erg_scan_coordinate(erg_target *target, erg_point *point, size_t i, erg_stream *stream);
+
 /* Moves coordinate i by `offset` if that loses at most `loss` of log density. */
 void erg_nudge_coordinate(erg_target *target, erg_point *point, size_t i, double offset,
                           double loss);

@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "adapt/climb.h"
 #include "adapt/fisher.h"
 #include "adapt/hessian.h"
-#include "adapt/start.h"
 
 enum { MANY_DIMENSIONS = 10000 }; /* from here on, memory limits the window */
 enum { FEWEST_DRAWS = 4, MOST_DRAWS = 256, EARLY_STEPS = 30, EARLY_DEPTH = 6 };

@@ -1,4 +1,4 @@
-#include "adapt/start.h"
+#include "adapt/climb.h"
 #include "bind/arrays.h"
 #include "bind/chain/parts.h"
 #include "bind/chain/polled.h"

@@ -108,7 +108,8 @@ static void climb_from_wide_end(contest *self) {
   climb_rival(self);
 }
 
-bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, erg_stream *stream) {
+bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, erg_stream *stream,
+                      bool try_extremes) {
   size_t dim = target->dim;
   contest self = {.target = target,
                   .stream = stream,
@@ -123,8 +124,7 @@ bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, er
     climb_rival(&self);
   if (climbs == 0)
     return false;
-  /* Only a target that runs no Lua is sure not to raise an error at such extremes. */
-  if (dim <= MOST_SCANNED && target->thread_safe) {
+  if (try_extremes && dim <= MOST_SCANNED) {
     climb_from_corner(&self, 10);
     climb_from_corner(&self, -10);
   }

@@ -114,12 +114,12 @@ static int log_density(lua_State *L) {
 static int find_start(lua_State *L) {
   erg_polled polled = erg_polled_of(L, erg_check_target(L, 1));
   erg_target *target = &polled.target;
-  bool climb = lua_toboolean(L, 2);
+  bool climb = lua_toboolean(L, 2), runs_no_lua = erg_check_target(L, 1)->thread_safe;
   erg_stream *stream = &erg_context_of(L)->stream;
   erg_lua_arena memory = erg_push_arena(L);
   double *x = ERG_NEW(&memory.arena, double, 2 * target->dim);
   erg_point point = {.x = x, .gradient = x + target->dim};
-  if (!(climb ? erg_choose_start(&memory.arena, target, &point, stream)
+  if (!(climb ? erg_choose_start(&memory.arena, target, &point, stream, runs_no_lua)
               : erg_find_start(target, &point, stream)))
     return 0;
   erg_push_numbers(L, x, target->dim);

@@ -6,6 +6,9 @@
 #include "bind/context.h"
 #include "bind/fit/draws.h"
 
+/* About 100 microseconds of summarising. */
+enum { DRAWS_PER_POLL = 2048 };
+
 erg_columns erg_check_columns(lua_State *L, int index, erg_arena *arena) {
   luaL_checktype(L, index, LUA_TTABLE);
   size_t chains = lua_rawlen(L, index);
@@ -30,7 +33,8 @@ erg_columns erg_check_columns(lua_State *L, int index, erg_arena *arena) {
 }
 
 void erg_gather_column(lua_State *L, erg_columns *source, size_t column) {
-  erg_poll(L);
+  for (size_t due = 0; due < source->chains.count; due += DRAWS_PER_POLL)
+    erg_poll(L);
   double *value = source->chains.values;
   for (size_t i = 0; i < source->chains.chains; i++)
     for (size_t row = 0; row < source->draws[i].rows; row++)

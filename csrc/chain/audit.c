@@ -1,5 +1,6 @@
 #include "chain/audit.h"
 
+#include <stdint.h>
 #include <string.h>
 
 /* A closure can cost a few hundred times its recorded form, so windows soon grow long. */
@@ -43,4 +44,13 @@ void erg_audit_clear(erg_audit *audit) {
   memmove(audit->states, audit->states + audit->count * audit->size,
           audit->size * sizeof *audit->states);
   audit->count = 0;
+}
+
+void erg_audit_transfer(erg_audit *audit, erg_archive *archive) {
+  erg_archive_count(archive, &audit->count, ERG_AUDIT_CAPACITY);
+  erg_archive_flag(archive, &audit->has_candidate);
+  erg_archive_doubles(archive, audit->states, (audit->count + audit->has_candidate) * audit->size);
+  erg_archive_count(archive, &audit->turn, SIZE_MAX);
+  erg_archive_count(archive, &audit->evaluations, SIZE_MAX);
+  erg_archive_count(archive, &audit->window, LONGEST_WINDOW);
 }

@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 
+#include "base/archive.h"
 #include "base/arena.h"
 
 enum { ERG_AUDIT_CAPACITY = 16 };
@@ -33,5 +34,7 @@ void erg_audit_close(erg_audit *audit);
 
 /* Forgets the states that are ready. */
 void erg_audit_clear(erg_audit *audit);
+
+void erg_audit_transfer(erg_audit *audit, erg_archive *archive);
 
 #endif

@@ -102,6 +102,8 @@ bool erg_chain_advance(erg_chain *chain, size_t until) {
   while (chain->steps < until) {
     if (chain->audit && chain->audit->count >= ERG_AUDIT_CAPACITY - 1)
       return false;
+    if (chain->draws && chain->steps >= chain->warmup && chain->draws->rows >= chain->most_rows)
+      return false;
     chain->failed = !step(chain);
     if (chain->failed)
       return false;

@@ -21,8 +21,9 @@ struct erg_chain {
   double sampling_seconds;
   bool failed; /* a move met a density that is not finite */
 
-  /* Each of these may be NULL. The draws must have room for the steps that are asked for. */
+  /* Each of these may be NULL. */
   erg_draws *draws;
+  size_t most_rows; /* the chain pauses when the draws have this many; they must have room */
   size_t sampler_columns;
   erg_draws *proposals; /* a row per draw: accepted or not, the values before, those proposed */
   erg_audit *audit;
@@ -41,8 +42,8 @@ void erg_chain_commit(erg_chain *chain);
 /* Undoes a step that an error cut short, if there was one. */
 void erg_chain_recover(erg_chain *chain);
 
-/* Steps until `steps` reaches `until`. Returns false if it stopped early, because it failed or its
- * audit is full. */
+/* Steps until `steps` reaches `until`. Returns false if it stopped early, because it failed, or its
+ * audit or its draws are full. */
 bool erg_chain_advance(erg_chain *chain, size_t until);
 
 void erg_chain_transfer(erg_chain *chain, erg_archive *archive);

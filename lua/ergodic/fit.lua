@@ -53,6 +53,9 @@ local totals = require "ergodic.fit.totals"
 ---@field discrete table<string, true>
 ---@field proposals? table
 ---@field interrupted? boolean
+---@field output? string the prefix of the files that the run wrote
+---@field paths? string[] its Stan CSV files
+---@field note? string set if it was resumed on another type of processor
 ---@field foreign? boolean loaded from files that do not tell parameters from derived values and constants
 ---@field cache table<string, any>
 ---@field sample_more? fun(draws: integer): table?

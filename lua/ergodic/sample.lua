@@ -6,6 +6,7 @@ local fits = require "ergodic.fit"
 local guard = require "ergodic.guard"
 local models = require "ergodic.model"
 local options = require "ergodic.options"
+local outputs = require "ergodic.sampling.output"
 local progress = require "ergodic.sampling.progress"
 local results = require "ergodic.sampling.results"
 local runs = require "ergodic.sampling.run"
@@ -23,10 +24,14 @@ local rules = setups.rules({
   draws = options.whole(1, 1000000000),
   thin = options.whole(1, 1000000000),
   workers = workers.rule,
+  output = options.rule("a path prefix, such as \"runs/first\"", function(prefix)
+    return type(prefix) == "string" and prefix:find("^[^\0]*[^\0/]$") ~= nil
+  end),
+  resume = options.typed("boolean"),
 })
 
 ---The last call's run and options, if an error stopped it.
----@type { run: ergodic.Run, opts: table }?
+---@type { run: ergodic.Run, opts: table, output?: ergodic.Output }?
 local stopped
 
 ---@param model ergodic.Model
@@ -42,18 +47,14 @@ local function prepare(model, opts)
   return runs.new(setup, chains, results.keeping(setup, chains[1]:state(), thin, opts.derived_only), opts.workers)
 end
 
----Takes every chain on until it has kept `draws`.
 ---@param call string
 ---@param run ergodic.Run
 ---@param draws integer
----@param show_progress any
-local function fill(call, run, draws, show_progress)
+local function reserve(call, run, draws)
   local numbers = 1.0 * draws * #run.walkers * run.keeping.columns
   if numbers > MOST_NUMBERS then
     errors.raise("%s: too many draws: %d for each of %d chains make %.3g numbers, and a fit holds %.3g; raise thin "
       .. "in place of draws", call, draws, #run.walkers, numbers, MOST_NUMBERS)
-  elseif 1.0 * draws * run.keeping.thin > setups.MOST_STEPS then
-    errors.raise("%s: draws times thin must be at most %.3g", call, setups.MOST_STEPS)
   end
   for _, walker in ipairs(run.walkers) do
     local more = math.max(0, draws - walker.draws:rows())
@@ -62,9 +63,35 @@ local function fill(call, run, draws, show_progress)
       walker.proposals:reserve(more)
     end
   end
+end
+
+---Takes every chain on until it has kept `draws`.
+---@param call string
+---@param run ergodic.Run
+---@param draws integer
+---@param show_progress any
+---@param output? ergodic.Output
+local function fill(call, run, draws, show_progress, output)
+  if 1.0 * draws * run.keeping.thin > setups.MOST_STEPS then
+    errors.raise("%s: draws times thin must be at most %.3g", call, setups.MOST_STEPS)
+  elseif output then
+    output:begin(run, draws)
+  else
+    reserve(call, run, draws)
+  end
   local last = run.setup.warmup + draws * run.keeping.thin
   local shown <close> = progress.new(show_progress, run, last)
-  run:advance(last, shown and shown.update)
+  run:advance(last, function()
+    if output then
+      output:update()
+    end
+    if shown then
+      shown.update()
+    end
+  end)
+  if output and not run.mismatch then
+    output:finish()
+  end
 end
 
 ---@param run ergodic.Run
@@ -111,6 +138,62 @@ local function can_keep_derived_only(run, problem)
   return advice ~= nil and type(problem) == "string" and problem:find(advice, 1, true) ~= nil
 end
 
+---Runs the chains to their end, starting again if the first attempt shows that it must.
+---@param call string
+---@param model ergodic.Model
+---@param opts table<string, any>
+---@return ergodic.Run
+---@return ergodic.Output?
+local function complete(call, model, opts)
+  local seed = opts.seed or core.fresh_seed() -- even if one is stored, so that the caller's stream moves alike
+  local output <close> = opts.output and outputs.open(call, opts)
+  if output then
+    output:claim()
+  end
+  opts.seed = opts.seed or seed
+  while true do
+    local run = guard.call(core.streams(opts.seed, "setup"), prepare, model, opts)
+    local ok, problem = pcall(run.exclusively, run, call, fill, call, run, opts.draws or DEFAULT_DRAWS, opts.progress,
+      output)
+    if ok and not run.mismatch then
+      return run, output
+    elseif opts.extending then
+      run:raise_on_mismatch(call)
+      error(problem, 0)
+    elseif ok then
+      opts.refusal = run.mismatch
+    elseif can_keep_derived_only(run, problem) then
+      opts.derived_only = true
+    else
+      if output then
+        pcall(run.exclusively, run, call, output.salvage, output) -- the first error is the one to report
+      end
+      stopped = { run = run, opts = opts, output = output }
+      error(problem, 0)
+    end
+  end
+end
+
+---The files are the run, and another process may have moved them on, so `extend` resumes from them.
+---@param output ergodic.Output
+---@return table<string, any>? fields nil if there are no draws
+local function output_fit_fields(output)
+  local fields, shown = output:fields()
+  if not fields then
+    return nil
+  end
+  fields.fixed = output.opts.fixed
+  function fields.extend(draws)
+    local opts = { resume = true, extending = output.identity.mark, draws = shown + draws, thin = fields.thin }
+    setmetatable(opts, { __index = output.opts })
+    local changed
+    changed, shown = select(2, complete("fit:extend", fields.model, opts)):fields()
+    changed.interrupted = false
+    return changed
+  end
+  return fields
+end
+
 ---Samples a model's posterior and returns the fit. The model may be a bare function, the log density.
 ---
 ---* `data`: handed to the model's closures.
@@ -126,6 +209,8 @@ end
 ---* `seed`: by default it is drawn from the current stream, and is in `fit.seed`.
 ---* `workers`: threads for a recorded density (all cores), or forked processes for closures (none).
 ---* `progress`: by default long runs show it on a terminal. It may be a `function(done, total)`.
+---* `output`: a path prefix. Draws go to `prefix_1.csv` and so on as they are made, with checkpoints.
+---* `resume` (false): carry on from `output` if a run is there, to exactly the draws of an unbroken one.
 ---* `compile` (true): false calls the closures at every step.
 ---
 ---    local fit = mc.sample(function(x) return -x ^ 2 / 2 end, { init = 0, seed = 1 })
@@ -136,22 +221,11 @@ end
 function sample.sample(model, opts)
   stopped = nil
   model, opts = models.check("mc.sample", model), options.check("mc.sample", opts, rules)
-  opts.seed = opts.seed or core.fresh_seed()
-  while true do
-    local run = guard.call(core.streams(opts.seed, "setup"), prepare, model, opts)
-    local draws = opts.draws or DEFAULT_DRAWS
-    local ok, problem = pcall(run.exclusively, run, "mc.sample", fill, "mc.sample", run, draws, opts.progress)
-    if run.mismatch and ok then
-      opts.refusal = run.mismatch
-    elseif ok then
-      return fits.new(fit_fields(run, opts))
-    elseif can_keep_derived_only(run, problem) then
-      opts.derived_only = true
-    else
-      stopped = { run = run, opts = opts }
-      error(problem, 0)
-    end
+  if opts.resume and not opts.output then
+    errors.raise("mc.sample: resume needs output, the prefix of the run to carry on")
   end
+  local run, output = complete("mc.sample", model, opts)
+  return fits.new(output and output_fit_fields(output) or fit_fields(run, opts))
 end
 
 ---The fit of the draws that the last `mc.sample` had kept when Ctrl-C or an error stopped it, or nil
@@ -164,12 +238,16 @@ function sample.interrupted()
     return nil
   end
   local run = stopped.run
-  local draws = run:exclusively("mc.interrupted", settle_all, run)
+  local fields
+  if stopped.output then
+    fields = output_fit_fields(stopped.output)
+  elseif run:exclusively("mc.interrupted", settle_all, run) > 0 then
+    fields = fit_fields(run, stopped.opts)
+  end
   run:raise_on_mismatch("mc.interrupted")
-  if draws == 0 then
+  if not fields then
     return nil
   end
-  local fields = fit_fields(run, stopped.opts)
   fields.interrupted = true
   return fits.new(fields)
 end

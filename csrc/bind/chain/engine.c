@@ -171,6 +171,9 @@ static void transfer(erg_engine *engine, erg_archive *archive) {
   erg_chain_transfer(&engine->chain, archive);
   erg_archive_bytes(archive, &engine->streams, sizeof engine->streams);
   erg_archive_bytes(archive, &engine->derived_streams, sizeof engine->derived_streams);
+  /* Last, since new data may give a chain an audit or take its audit away. */
+  if (engine->chain.audit)
+    erg_audit_transfer(engine->chain.audit, archive);
 }
 
 static int save(lua_State *L) {
@@ -184,22 +187,31 @@ static int save(lua_State *L) {
   return 1;
 }
 
-static void add_rows(luaL_Buffer *buffer, const erg_draws *draws, size_t first) {
-  if (draws && first < draws->rows)
-    luaL_addlstring(buffer, (const char *)erg_draws_row(draws, first),
-                    (draws->rows - first) * draws->columns * sizeof(double));
+static void add_rows(luaL_Buffer *buffer, const erg_draws *draws) {
+  if (draws && draws->rows > 0)
+    luaL_addlstring(buffer, (const char *)draws->values,
+                    draws->rows * draws->columns * sizeof(double));
 }
 
-/* engine:rows_from(first) returns its draws and proposals from that row, counted from 0. */
-static int rows_from(lua_State *L) {
+/* engine:pack_draws() returns the bytes of its draws and proposals. */
+static int pack_draws(lua_State *L) {
   const erg_chain *chain = &erg_check_engine(L, 1)->chain;
-  size_t first = (size_t)luaL_checkinteger(L, 2);
   luaL_Buffer buffer;
   luaL_buffinit(L, &buffer);
-  add_rows(&buffer, chain->draws, first);
-  add_rows(&buffer, chain->proposals, first);
+  add_rows(&buffer, chain->draws);
+  add_rows(&buffer, chain->proposals);
   luaL_pushresult(&buffer);
   return 1;
+}
+
+/* engine:forget_draws() makes room for more, once they are safe elsewhere. */
+static int forget_draws(lua_State *L) {
+  erg_engine *engine = erg_check_engine(L, 1);
+  erg_draws *stores[] = {engine->chain.draws, engine->chain.proposals};
+  for (size_t i = 0; i < 2 && stores[i]; i++)
+    stores[i]->rows = 0;
+  engine->derived_rows = 0;
+  return 0;
 }
 
 static void append_rows(lua_State *L, erg_engine *engine, int index) {
@@ -218,7 +230,8 @@ static void append_rows(lua_State *L, erg_engine *engine, int index) {
 }
 
 /* engine:load(bytes [, rows]) says whether the bytes fitted; if not, throw the engine away. `rows`
- * is what rows_from gave in a forked twin. It comes in the same call so that no hook parts them. */
+ * is what pack_draws gave in a forked twin. It comes in the same call so that no hook parts them.
+ */
 static int load(lua_State *L) {
   erg_engine *engine = erg_check_engine(L, 1);
   erg_archive archive = {.mode = ERG_ARCHIVE_READ};
@@ -231,11 +244,17 @@ static int load(lua_State *L) {
 }
 
 void erg_open_engine(lua_State *L) {
-  static const luaL_Reg methods[] = {{"steps", steps},         {"values", values},
-                                     {"place", place},         {"thread_safe", thread_safe},
-                                     {"report", report},       {"take_audit", take_audit},
-                                     {"save", save},           {"load", load},
-                                     {"rows_from", rows_from}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"steps", steps},
+                                     {"values", values},
+                                     {"place", place},
+                                     {"thread_safe", thread_safe},
+                                     {"report", report},
+                                     {"take_audit", take_audit},
+                                     {"save", save},
+                                     {"load", load},
+                                     {"pack_draws", pack_draws},
+                                     {"forget_draws", forget_draws},
+                                     {NULL, NULL}};
   static const luaL_Reg functions[] = {{"engine", new_engine}, {NULL, NULL}};
   erg_define_class(L, ERG_ENGINE, methods, NULL);
   erg_set_functions(L, functions);

@@ -9,5 +9,6 @@ void erg_open_chain(lua_State *L) {
   erg_open_running(L);
   erg_open_host(L);
   erg_open_snapshot(L);
+  erg_open_files(L);
   erg_open_mode(L);
 }

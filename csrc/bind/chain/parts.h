@@ -9,6 +9,7 @@ void erg_open_engine(lua_State *L);
 void erg_open_running(lua_State *L);
 void erg_open_host(lua_State *L);
 void erg_open_snapshot(lua_State *L);
+void erg_open_files(lua_State *L);
 void erg_open_mode(lua_State *L);
 
 #endif

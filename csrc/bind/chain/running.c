@@ -39,21 +39,18 @@ static void run_shift(lua_State *L, erg_shift shift) {
                  isnan(shift.chains[i]->position.log_density) ? "NaN" : "infinite");
 }
 
-static void check_room(lua_State *L, const erg_chain *chain, const erg_draws *draws, size_t until) {
-  if (!draws || until <= chain->warmup || until <= chain->steps)
-    return;
-  size_t kept = chain->steps > chain->warmup ? (chain->steps - chain->warmup) / chain->thin : 0;
-  if ((until - chain->warmup) / chain->thin - kept > draws->capacity - draws->rows)
-    luaL_error(L, "no room has been reserved for the draws");
+static size_t at_most_capacity(size_t rows, const erg_draws *draws) {
+  return draws && draws->capacity < rows ? draws->capacity : rows;
 }
 
-/* run_engines(engines, until, seconds, threads), inside with_streams. Several engines must all be
- * thread-safe. */
+/* run_engines(engines, until, seconds, threads [, rows]), inside with_streams. Several engines must
+ * all be thread-safe. An engine pauses when its draws have `rows` rows, or no more room. */
 static int run_engines(lua_State *L) {
   erg_shift shift = {.count = lua_rawlen(L, 1),
                      .until = (size_t)luaL_checkinteger(L, 2),
                      .seconds = luaL_checknumber(L, 3),
                      .threads = (size_t)luaL_checkinteger(L, 4)};
+  size_t rows = (size_t)luaL_optinteger(L, 5, LUA_MAXINTEGER);
   luaL_argcheck(L, shift.threads <= ERG_MOST_THREADS, 4, "too many threads");
   shift.chains = lua_newuserdatauv(L, shift.count * sizeof(erg_chain *), 0);
   for (size_t i = 0; i < shift.count; i++) {
@@ -61,8 +58,8 @@ static int run_engines(lua_State *L) {
     erg_engine *engine = erg_check_engine(L, -1);
     lua_pop(L, 1);
     luaL_argcheck(L, engine->thread_safe || shift.count == 1, 1, "not thread-safe");
-    check_room(L, &engine->chain, engine->chain.draws, shift.until);
-    check_room(L, &engine->chain, engine->chain.proposals, shift.until);
+    engine->chain.most_rows =
+        at_most_capacity(at_most_capacity(rows, engine->chain.draws), engine->chain.proposals);
     erg_set_current_streams(engine->context, &engine->streams);
     shift.chains[i] = &engine->chain;
   }

@@ -1,5 +1,6 @@
 /* Draws to and from lines of comma-separated numbers. In both directions `order[i]` is the column
  * of the draws that field i of a line holds. */
+#include <stdio.h>
 #include <string.h>
 
 #include "base/decimal.h"
@@ -7,6 +8,8 @@
 #include "bind/fit/draws.h"
 #include "bind/fit/parts.h"
 #include "bind/memory.h"
+
+enum { BUFFER_SIZE = 1 << 15 };
 
 /* An entry of `order` may repeat, which cannot lead outside a row. */
 static const size_t *check_order(lua_State *L, int index, size_t columns, erg_arena *arena) {
@@ -20,32 +23,78 @@ static const size_t *check_order(lua_State *L, int index, size_t columns, erg_ar
   return order;
 }
 
-static const erg_powers_of_ten *new_powers(erg_arena *arena) {
-  erg_powers_of_ten *powers = ERG_NEW(arena, erg_powers_of_ten, 1);
-  erg_fill_powers_of_ten(powers);
-  return powers;
+/* format_numbers(draws) returns all their numbers, with a comma and a space between them. */
+static int format_numbers(lua_State *L) {
+  const erg_draws *draws = erg_check_draws(L, 1);
+  erg_powers_of_ten powers;
+  erg_fill_powers_of_ten(&powers);
+  luaL_Buffer buffer;
+  luaL_buffinit(L, &buffer);
+  for (size_t i = 0; i < draws->rows * draws->columns; i++) {
+    char text[ERG_DECIMAL_ROOM];
+    luaL_addstring(&buffer, i > 0 ? ", " : "");
+    luaL_addlstring(&buffer, text, erg_format_decimal(&powers, draws->values[i], text) - text);
+  }
+  luaL_pushresult(&buffer);
+  return 1;
 }
 
-/* format_rows(draws, order, first, last) returns those rows as lines. */
-static int format_rows(lua_State *L) {
-  lua_settop(L, 4);
-  const erg_draws *draws = erg_check_draws(L, 1);
-  erg_lua_arena memory = erg_push_arena(L);
-  const size_t *order = check_order(L, 2, draws->columns, &memory.arena);
-  const erg_powers_of_ten *powers = new_powers(&memory.arena);
-  size_t last = erg_check_position(L, 4, draws->rows), first = erg_check_position(L, 3, last + 1);
-  luaL_Buffer buffer;
-  char *text =
-      luaL_buffinitsize(L, &buffer, (last + 1 - first) * draws->columns * ERG_DECIMAL_ROOM);
-  char *end = text;
-  for (size_t row = first; row <= last; row++) {
-    for (size_t i = 0; i < draws->columns; i++) {
-      end = erg_format_decimal(powers, erg_draws_row(draws, row)[order[i]], end);
-      *end++ = i + 1 < draws->columns ? ',' : '\n';
-    }
+/* Fletcher's checksum: the sum of the bytes in the low 32 bits, and the sum of those sums in the
+ * high. It can be carried on from any byte, and costs little beside printing the numbers. */
+static uint64_t add_to_sum(uint64_t sum, const char *text, size_t length) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  uint32_t low = (uint32_t)sum, high = (uint32_t)(sum >> 32);
+  size_t i = 0;
+  for (; i + 4 <= length; i += 4) {
+    high += 4 * (low + bytes[i]) + 3U * bytes[i + 1] + 2U * bytes[i + 2] + bytes[i + 3];
+    low += bytes[i] + bytes[i + 1] + bytes[i + 2] + bytes[i + 3];
   }
-  luaL_pushresultsize(&buffer, end - text);
+  for (; i < length; i++) {
+    low += bytes[i];
+    high += low;
+  }
+  return (uint64_t)high << 32 | low;
+}
+
+/* running_sum(sum, text) */
+static int running_sum(lua_State *L) {
+  size_t length = 0;
+  const char *text = luaL_checklstring(L, 2, &length);
+  lua_pushinteger(L, (lua_Integer)add_to_sum((uint64_t)luaL_checkinteger(L, 1), text, length));
   return 1;
+}
+
+/* write_rows(file, draws, order, first, sum) writes the rows from `first` on as lines. It returns
+ * their running_sum and their size, or fails as the io library does. Its buffer is on the stack,
+ * because a long run's garbage would scatter over ever more of the heap. */
+static int write_rows(lua_State *L) {
+  lua_settop(L, 5);
+  const luaL_Stream *file = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+  const erg_draws *draws = erg_check_draws(L, 2);
+  erg_lua_arena memory = erg_push_arena(L);
+  const size_t *order = check_order(L, 3, draws->columns, &memory.arena);
+  size_t row = erg_check_position(L, 4, draws->rows + 1), field = 0, size = 0;
+  uint64_t sum = (uint64_t)luaL_checkinteger(L, 5);
+  erg_powers_of_ten powers;
+  erg_fill_powers_of_ten(&powers);
+  for (; row < draws->rows; erg_poll(L)) {
+    char text[BUFFER_SIZE], *end = text;
+    while (row < draws->rows && end < text + BUFFER_SIZE - ERG_DECIMAL_ROOM) {
+      end = erg_format_decimal(&powers, erg_draws_row(draws, row)[order[field]], end);
+      field = field + 1 < draws->columns ? field + 1 : 0;
+      *end++ = field > 0 ? ',' : '\n';
+      row += field == 0;
+    }
+    size_t length = (size_t)(end - text);
+    luaL_argcheck(L, file->closef != NULL, 1, "closed file");
+    if (fwrite(text, 1, length, file->f) < length)
+      return luaL_fileresult(L, false, NULL);
+    sum = add_to_sum(sum, text, length);
+    size += length;
+  }
+  lua_pushinteger(L, (lua_Integer)sum);
+  lua_pushinteger(L, (lua_Integer)size);
+  return 2;
 }
 
 static const char *skip_blanks(const char *text) {
@@ -81,10 +130,11 @@ static int parse_rows(lua_State *L) {
   size_t most = (size_t)luaL_checkinteger(L, 5);
   erg_lua_arena memory = erg_push_arena(L);
   const size_t *order = check_order(L, 2, draws->columns, &memory.arena);
-  const erg_powers_of_ten *powers = new_powers(&memory.arena);
+  erg_powers_of_ten powers;
+  erg_fill_powers_of_ten(&powers);
   while (draws->rows < most) {
     erg_reserve_draws(L, 1, 1);
-    right = parse_row(powers, &line, order, draws->columns, erg_draws_row(draws, draws->rows));
+    right = parse_row(&powers, &line, order, draws->columns, erg_draws_row(draws, draws->rows));
     if (right < draws->columns)
       break;
     draws->rows++;
@@ -104,9 +154,9 @@ static int draws_start_with(lua_State *L) {
 }
 
 void erg_open_rows(lua_State *L) {
-  static const luaL_Reg functions[] = {{"format_rows", format_rows},
-                                       {"parse_rows", parse_rows},
-                                       {"draws_start_with", draws_start_with},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"format_numbers", format_numbers},     {"write_rows", write_rows},
+      {"running_sum", running_sum},           {"parse_rows", parse_rows},
+      {"draws_start_with", draws_start_with}, {NULL, NULL}};
   erg_set_functions(L, functions);
 }

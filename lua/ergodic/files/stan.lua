@@ -51,7 +51,8 @@ local function read_files(paths, partial)
   local files = {}
   for i = 1, rawlen(paths) do
     local file = read.file(CALL, options.check_value(CALL, ("paths[%d]"):format(i), rawget(paths, i), read.path_rule))
-    if file.unfinished and not partial then
+    local is_under_way = file.settings.ergodic_run and file.settings.ergodic_interrupted
+    if file.unfinished and not (partial or is_under_way) then
       errors.raise("%s: %s is incomplete: %s; { partial = true } loads its whole rows",
         CALL, file.path, file.unfinished)
     elseif file.draws:rows() == 0 and not (partial or file.settings.ergodic_interrupted) then
@@ -117,6 +118,7 @@ end
 ---It refuses files with different columns, and two that hold the same chain.
 ---Options: `model` and `data`, for the methods that need them, such as `fit:predictive_check`;
 ---`partial` (false) takes the whole rows of files that are cut short.
+---The `output` of an unfinished run needs no option.
 ---```lua
 ---local again = mc.load(fit:save("run"))
 ---```

@@ -216,6 +216,9 @@ local function check_run(self)
   if fit.interrupted then
     self:add(false, "interrupted", "The run was stopped early.", RUN_LONGER)
   end
+  if fit.note then
+    self:add(false, "processor", fit.note, "Resume on one type of processor to keep every bit.")
+  end
   if shortest * #self.chains < fit:size() then
     self:add(false, "uneven", ("The chains differ in length; R-hat and ESS use the first %s of each.")
       :format(format.count(shortest, "draw")), RUN_LONGER)

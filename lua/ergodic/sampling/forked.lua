@@ -26,12 +26,12 @@ end
 ---@return string
 local function slice_in_worker(run, number, last)
   local walker = run.walkers[number]
-  local rows = walker.draws:rows()
+  walker.engine:forget_draws() -- the parent has them
   run:slice({ walker }, last)
   return plain.encode({
     number = number,
     engine = walker.engine:save(),
-    rows = walker.engine:rows_from(rows),
+    rows = walker.engine:pack_draws(),
     state = plain.encode(walker.lua_state),
     mismatch = run.mismatch,
   }) --[[@as string]]

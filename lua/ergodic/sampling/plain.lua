@@ -2,6 +2,7 @@
 -- cycle. Equal values give equal bytes, and decoding runs no code.
 
 local core = require "ergodic.core"
+local guard = require "ergodic.guard"
 
 local plain = {}
 
@@ -107,6 +108,20 @@ end
 ---@return any
 function plain.decode(bytes)
   return (read(bytes, 1, {}, 1))
+end
+
+---Nil unless the bytes hold a table whose fields have these types.
+---@param bytes string
+---@param types table<string, string> as `math.type` or else `type` gives them
+---@return any
+function plain.decode_record(bytes, types)
+  local record = guard.attempt(plain.decode, bytes)
+  for name, kind in pairs(types) do
+    if type(record) ~= "table" or (math.type(record[name]) or type(record[name])) ~= kind then
+      return nil
+    end
+  end
+  return record
 end
 
 return plain

@@ -34,7 +34,7 @@ end
 ---The numbers and booleans in any state, by names such as "groups[2].mean".
 ---@param state any
 ---@return table<string, number|boolean>
-local function leaves(state)
+function results.leaves(state)
   local found = {}
   collect_leaves(state, nil, found, {}, 1)
   return found
@@ -42,7 +42,7 @@ end
 
 ---@param keeping ergodic.Keeping
 ---@return string[]
-local function value_names(keeping)
+function results.names(keeping)
   local names = table.move(keeping.layout.names, 1, keeping.layout.size, 1, {})
   if keeping.derived then
     table.move(keeping.derived.names, 1, keeping.derived.size, #names + 1, names)
@@ -62,14 +62,14 @@ function results.keeping(setup, example, thin, derived_only)
   local keeping = { thin = thin, layout = problem.layout }
   core.switch_streams(problem.seed, "example")
   if derived_only or not problem.layout then
-    keeping.extract = derived or leaves
+    keeping.extract = derived or results.leaves
     keeping.layout = layouts.of_derived(keeping.extract(example, problem.data))
     keeping.layout.advice = not derived and CHANGING_STATE or nil
   else
     keeping.derived = derived and layouts.of_derived(derived(example, problem.data))
     keeping.layout.advice = setup.step and not problem.model.params and CHANGING_STATE or nil
   end
-  local names = value_names(keeping)
+  local names = results.names(keeping)
   if #names == 0 then
     errors.raise("%s: the state holds no numbers; give the model a `derived` that returns what to keep", problem.call)
   end
@@ -100,6 +100,17 @@ local function lazy_proposals(chains, size)
   return setmetatable({}, lazy)
 end
 
+---A chain's counts and tuning, and its kernel as people read it.
+---@param walker ergodic.Walker
+---@return ergodic.FitChain chain with no draws
+---@return string kernel
+function results.chain(walker)
+  local chain, kernel = walker.engine:report(), walker.setup.name
+  chain.id = walker.id
+  chain.acceptance = chain.decisions > 0 and chain.acceptance / chain.decisions or nil
+  return chain, chain.metric and ("%s (%s metric)"):format(kernel, METRIC_NAMES[chain.metric]) or kernel
+end
+
 ---The fields that change as a run goes on. Chains that have no draws yet are left out.
 ---@param run ergodic.Run
 ---@return table<string, any>
@@ -107,12 +118,8 @@ function results.progress(run)
   local chains, started, kernel = {}, {}, run.setup.name
   for _, walker in ipairs(run.walkers) do
     if walker.draws:rows() > 0 then
-      local chain = walker.engine:report()
-      chain.id, chain.draws = walker.id, walker.draws
-      chain.acceptance = chain.decisions > 0 and chain.acceptance / chain.decisions or nil
-      if chain.metric and #chains == 0 then
-        kernel = ("%s (%s metric)"):format(kernel, METRIC_NAMES[chain.metric])
-      end
+      local chain, own_kernel = results.chain(walker)
+      chain.draws, kernel = walker.draws, #chains == 0 and own_kernel or kernel
       chains[#chains + 1], started[#started + 1] = chain, walker
     end
   end
@@ -126,7 +133,7 @@ end
 function results.fields(run)
   local setup, problem, keeping = run.setup, run.setup.problem, run.keeping
   local fields = results.progress(run)
-  fields.names, fields.sampler = value_names(keeping), walkers.sampler_columns(setup)
+  fields.names, fields.sampler = results.names(keeping), walkers.sampler_columns(setup)
   fields.layout = not keeping.extract and keeping.layout or nil
   fields.parameters = keeping.extract and 0 or keeping.layout.size
   fields.model, fields.data, fields.seed = problem.model, problem.data, problem.seed

@@ -7,6 +7,7 @@ local guard = require "ergodic.guard"
 local run = {}
 
 local SLICE_SECONDS = 0.25
+local BATCH_NUMBERS, BATCH_GROWTH = 1 << 18, 8
 
 ---@class ergodic.Run
 ---@field setup ergodic.Setup
@@ -15,6 +16,7 @@ local SLICE_SECONDS = 0.25
 ---@field workers? integer
 ---@field streams userdata
 ---@field busy boolean
+---@field batch? { rows: integer, most: integer } the draws that a chain may make in one slice
 ---@field mismatch? string how the recorded density was found to differ from its closures
 local Run = {}
 Run.__index = Run
@@ -88,6 +90,29 @@ local function can_use_threads(self)
   return true
 end
 
+---From now on each chain holds only a batch of draws, which the caller must take after every slice.
+function Run:draw_in_batches()
+  self.batch = { rows = 1, most = math.max(1, BATCH_NUMBERS // (#self.walkers * self.keeping.columns)) }
+  for _, walker in ipairs(self.walkers) do
+    walker.draws:reserve(self.batch.most)
+  end
+end
+
+---Sizes the next batch so that its derived values, which may be far slower than steps, take about a slice.
+---@param batch { rows: integer, most: integer }
+---@param walkers ergodic.Walker[]
+---@param seconds number that settling them took
+local function pace(batch, walkers, seconds)
+  local rows = 0
+  for _, walker in ipairs(walkers) do
+    rows = rows + walker.draws:rows()
+  end
+  if rows > 0 then
+    local affordable = rows / #walkers * SLICE_SECONDS / seconds
+    batch.rows = math.ceil(math.min(affordable, BATCH_GROWTH * batch.rows, batch.most))
+  end
+end
+
 ---Takes walkers one slice of time towards step `last`, on threads if there are several.
 ---@param walkers ergodic.Walker[]
 ---@param last integer
@@ -99,11 +124,16 @@ function Run:slice(walkers, last)
   end
   -- Those behind go first, so that a run that is stopped has chains of like length.
   table.sort(engines, is_behind)
-  core.run_engines(engines, last, SLICE_SECONDS, #walkers > 1 and (self.workers or core.cores()) or 1)
+  local threads = #walkers > 1 and (self.workers or core.cores()) or 1
+  core.run_engines(engines, last, SLICE_SECONDS, threads, self.batch and self.batch.rows)
+  local stepped = core.wall_seconds()
   for _, walker in ipairs(walkers) do
     local done = walker.engine:steps() >= last
     self:settle(walker, done)
     finished = finished and done
+  end
+  if self.batch then
+    pace(self.batch, walkers, core.wall_seconds() - stepped)
   end
   return finished
 end

@@ -14,7 +14,7 @@ local DENSITY_TOLERANCE = 1e-9
 local PROBE_DISTANCES = { 0, 0.01, 0.1 }
 
 ---@class ergodic.Saved
----@field engine string
+---@field engine? string
 ---@field state any
 ---@field parameters table
 ---@field kernel string
@@ -60,7 +60,6 @@ end
 
 local CONSTRUCTORS = { metropolis = true, adaptive_metropolis = true, slice = true, nuts = true, gibbs = true }
 
----The kernel that was saved, unless it held a user's function.
 ---@param description any
 ---@return ergodic.Kernel?
 local function rebuild(description)
@@ -85,7 +84,7 @@ end
 ---@param problem ergodic.Problem
 ---@param values number[]
 ---@return number
-local function log_density(problem, values)
+function saved.log_density(problem, values)
   core.switch_streams(problem.seed, "fingerprint")
   return core.log_density(problem:plain_density(), values)
 end
@@ -99,7 +98,7 @@ local function fingerprint(walker)
     core.switch_streams(problem.seed, "probes", i)
     local values = walker.engine:values()
     values = distance > 0 and probes.near(problem, values, distance) or values
-    points[i] = { values = values, log_density = log_density(problem, values) }
+    points[i] = { values = values, log_density = saved.log_density(problem, values) }
   end
   return points
 end
@@ -117,13 +116,12 @@ local function parameters_of(setup)
   return { names = layout.names, constraints = constraints }
 end
 
----Runs inside guard.call.
+---All that is saved but the engine. Runs inside guard.call.
 ---@param walker ergodic.Walker
----@return string
-function saved.write(walker)
+---@return ergodic.Saved
+function saved.describe(walker)
   local setup, problem = walker.setup, walker.setup.problem
-  local body, obstacle = plain.encode({
-    engine = walker.engine:save(),
+  return {
     state = walker:state(),
     parameters = parameters_of(setup),
     kernel = plain.encode(describe(setup.kernel)),
@@ -134,7 +132,16 @@ function saved.write(walker)
     compiled = problem.compiled ~= nil,
     probes = fingerprint(walker),
     processor = core.processor(),
-  })
+  }
+end
+
+---Runs inside guard.call.
+---@param walker ergodic.Walker
+---@return string
+function saved.write(walker)
+  local record = saved.describe(walker)
+  record.engine = walker.engine:save()
+  local body, obstacle = plain.encode(record)
   if not body then
     errors.raise("chain:save: only plain data can be saved, but the state holds %s", obstacle)
   end
@@ -153,17 +160,18 @@ function saved.read(call, text)
     errors.raise("%s: the chain was saved in format version %d, and this build reads %d", call, version, VERSION)
   end
   local body = text:sub(position)
-  local ok, record = false, nil
-  if core.checksum(body) == checksum then
-    ok, record = pcall(plain.decode, body)
-  end
-  for name, kind in pairs(FIELD_TYPES) do
-    ok = ok and type(record) == "table" and (math.type(record[name]) or type(record[name])) == kind
-  end
-  if not ok then
+  local record = core.checksum(body) == checksum and plain.decode_record(body, FIELD_TYPES)
+  if not record then
     errors.raise("%s: the saved chain is damaged: its checksum or contents are wrong", call)
   end
   return record --[[@as ergodic.Saved]]
+end
+
+---The saved kernel, unless it held a user's function.
+---@param record ergodic.Saved
+---@return ergodic.Kernel?
+function saved.kernel(record)
+  return rebuild(plain.decode(record.kernel))
 end
 
 ---Gives the options that were left out their saved values, and starts the chain at the saved state.
@@ -171,7 +179,7 @@ end
 ---@param opts table<string, any>
 function saved.fill_options(record, opts)
   opts.init, opts.restoring = record.state, true
-  opts.kernel = opts.kernel or rebuild(plain.decode(record.kernel))
+  opts.kernel = opts.kernel or saved.kernel(record)
   for _, name in ipairs({ "seed", "chain_id", "warmup" }) do
     opts[name] = opts[name] or record[name]
   end
@@ -182,19 +190,20 @@ end
 
 ---@param a number
 ---@param b number
+---@param tolerance? number
 ---@return boolean
-local function same_density(a, b)
+function saved.is_close(a, b, tolerance)
   if not (math.abs(a) < math.huge and math.abs(b) < math.huge) then
     return not (math.abs(a) < math.huge or math.abs(b) < math.huge)
   end
-  return math.abs(a - b) <= DENSITY_TOLERANCE * (1 + math.abs(a))
+  return math.abs(a - b) <= (tolerance or DENSITY_TOLERANCE) * (1 + math.abs(a))
 end
 
 ---What differs between the saved chain and a new one, if anything. Runs inside guard.call.
 ---@param record ergodic.Saved
 ---@param walker ergodic.Walker
 ---@return string?
-local function difference(record, walker)
+function saved.difference(record, walker)
   local setup, problem = walker.setup, walker.setup.problem
   if plain.encode(record.parameters) ~= plain.encode(parameters_of(setup)) then
     return "other parameter names or constraints"
@@ -209,7 +218,7 @@ local function difference(record, walker)
     end
   end
   for _, probe in ipairs(walker.density and record.probes or {}) do
-    if not same_density(probe.log_density, log_density(problem, probe.values)) then
+    if not saved.is_close(probe.log_density, saved.log_density(problem, probe.values)) then
       return "another log density: the model or the data have changed"
     end
   end
@@ -223,7 +232,7 @@ end
 ---@param walker ergodic.Walker
 ---@return string? note for the user, if the draws will not be exactly those of an unbroken run
 function saved.load(record, walker)
-  local call, differs = walker.setup.problem.call, difference(record, walker)
+  local call, differs = walker.setup.problem.call, saved.difference(record, walker)
   if differs then
     errors.raise("%s: the chain was saved with %s", call, differs)
   elseif not walker.engine:load(record.engine) then

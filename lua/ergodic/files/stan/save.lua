@@ -1,7 +1,9 @@
 -- Puts a fit's files on disk without losing other draws or leaving an older run's chains among them.
 
+local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
 local errors = require "ergodic.errors"
+local guard = require "ergodic.guard"
 local needs = require "ergodic.needs"
 local options = require "ergodic.options"
 local read = require "ergodic.files.stan.read"
@@ -85,13 +87,15 @@ local function stale_paths(prefix, numbers)
 end
 
 ---Whether the file holds only an earlier state of this chain, as it does after `fit:extend`.
+---A run's `output` holds more than its draws: its checkpoints refer to it.
 ---@param path string
 ---@param fit ergodic.Fit
 ---@param chain integer
 ---@return boolean
 local function is_earlier_save(path, fit, chain)
-  local readable, file = pcall(read.file, CALL, path)
-  return readable and file.draws:rows() > 0 and table.concat(file.names, "\0") == table.concat(fit.names, "\0")
+  local file = guard.attempt(read.file, CALL, path)
+  return file ~= nil and not file.settings.ergodic_run and file.draws:rows() > 0
+    and table.concat(file.names, "\0") == table.concat(fit.names, "\0")
     and core.draws_start_with(fit:chain_draws(chain), file.draws)
 end
 
@@ -110,9 +114,7 @@ local function write_draft(path, fit, chain, numbers)
   local stream <close>, why = io.open(path .. ".part", "wb")
   check_written(path, stream, why) ---@cast stream -nil
   check_written(path, stream:write(write.header(fit, fit.chains[chain], draws:rows(), numbers)))
-  for block in write.rows(fit, draws) do
-    check_written(path, stream:write(block))
-  end
+  check_written(path, core.write_rows(stream, draws, select(2, columns.encode(fit.sampler, fit.names)), 1, 0))
   check_written(path, stream:write(write.footer(fit.chains[chain])))
   check_written(path, stream:close())
 end
@@ -147,6 +149,8 @@ function save.fit(fit, prefix, opts)
   local overwrite = options.check(CALL, opts, OPTIONS).overwrite
   if fit.sampler[1] ~= "lp__" then
     errors.raise("%s: these draws do not come from a chain, so they have no lp__ column", CALL)
+  elseif fit.output == prefix and start_of(fit.paths[1]) then
+    return table.move(fit.paths, 1, #fit.paths, 1, {})
   end
   local numbers, paths = file_numbers(fit), {}
   for chain, number in ipairs(numbers) do

@@ -8,14 +8,11 @@ local write = {}
 
 write.FORMAT_VERSION = 1
 
-local NUMBERS_PER_BLOCK = 1 << 14
-
 ---Numbers with commas between them, whatever the locale.
 ---@param values number[]
 ---@return string
 local function numbers(values)
-  local lines = core.format_rows(core.draws_from_array(values), { 1 }, 1, #values)
-  return (lines:sub(1, -2):gsub("\n", ", "))
+  return core.format_numbers(core.draws_from_array(values))
 end
 
 ---@param fit ergodic.Fit
@@ -91,20 +88,6 @@ function write.header(fit, chain, rows, files)
       :format(numbers { chain.step_size or 1 }, numbers(metric and metric[1] and metric or { 1 }))
   end
   return table.concat(lines, "\n") .. "\n"
-end
-
----Iterates over the rows' text, a block at a time.
----@param fit ergodic.Fit
----@param draws ergodic.Draws
----@return fun(): string?
-function write.rows(fit, draws)
-  local _, order = columns.encode(fit.sampler, fit.names)
-  local last, per_block = 0, NUMBERS_PER_BLOCK // #order + 1
-  return function()
-    local first = last + 1
-    last = math.min(last + per_block, draws:rows())
-    return first <= last and core.format_rows(draws, order, first, last) or nil
-  end
 end
 
 ---@param chain ergodic.FitChain

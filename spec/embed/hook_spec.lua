@@ -66,7 +66,9 @@ describe("a host's count hook", function()
       local function init() return { mu = 0, Sigma = 1 } end
       for name, job in pairs({
         sample = function() mc.sample(model, { data = y, init = init, chains = 1, warmup = 5, draws = 5 }) end,
-        save = function() mc.chain(model, { data = y, seed = 1, compile = false }):advance(2):save() end,
+        restore = function()
+          mc.restore(model, mc.chain(model, { data = y, seed = 1, compile = false }):advance(2):save(), { data = y })
+        end,
       }) do
         job()
         local _, calls = probe.hooked(job, 30)

@@ -18,7 +18,8 @@ describe("an installation", function()
   local folder
 
   local function run(format, ...)
-    local output, code = shell.run(("cd %s && unset LUA_PATH LUA_CPATH MAKEFLAGS && "):format(folder) .. format:format(...))
+    local outside = ("cd %s && unset LUA_PATH LUA_CPATH MAKEFLAGS && "):format(folder)
+    local output, code = shell.run(outside .. format:format(...))
     assert.equal(0, code, output)
     return output
   end
@@ -62,7 +63,7 @@ describe("an installation", function()
     end)
 
     local function write_rockspec_with_url()
-      local rockspec = shell.read("ergodic-scm-1.rockspec"):gsub("git%+file://%.", "git+file://" .. folder .. "/ergodic")
+      local rockspec = shell.read("ergodic-scm-1.rockspec"):gsub("file://%.", "file://" .. folder .. "/ergodic")
       shell.write(folder .. "/elsewhere/ergodic-scm-1.rockspec", rockspec)
     end
 

@@ -237,13 +237,13 @@ describe("the recorded density", function()
     assert.matches("sample_spec.lua:%d+", opaque.why_not_compiled)
   end)
 
-  it("is dropped when the run reaches a branch that recording missed", function()
+  it("follows the run into a branch that no probe reached", function()
     local function density(x)
       local hidden = math.max(0, 1 - math.abs(x - 5000) / 10) == 0 and 0 or 1
       return standard(x - 5000) + hidden * (x - 5000)
     end
     local fit = mc.sample(density, { init = 0, seed = 1 })
-    assert.is_false(fit.compiled)
+    assert.is_true(fit.compiled)
     assert.near(5001, fit:summary().theta.mean, 0.1)
   end)
 

@@ -27,6 +27,11 @@ bool erg_counts_are_constant(const erg_family *family, erg_value x, const erg_va
   return !family->discrete || erg_is_constant(x);
 }
 
+static void note_limited(erg_builder *builder, erg_value value) {
+  bool is_bare = value.node <= builder->graph.dim && value.offset == 0;
+  builder->has_walls |= !erg_is_constant(value) && !is_bare && !erg_is_nonnegative(builder, value);
+}
+
 /* An infinite location needs no check: the formula is then not finite either. */
 static void require_domain(erg_builder *builder, const erg_domain *domain, erg_value value) {
   if (erg_is_constant(value)) {
@@ -34,9 +39,11 @@ static void require_domain(erg_builder *builder, const erg_domain *domain, erg_v
       erg_sum_add(builder, &builder->validity, erg_constant(NAN));
     return;
   }
-  if (domain->least >= 0)
-    erg_require(builder, domain->least > 0 ? ERG_OP_REQUIRE_POSITIVE : ERG_OP_REQUIRE_NONNEGATIVE,
-                value);
+  if (domain->least < 0)
+    return;
+  note_limited(builder, value);
+  erg_require(builder, domain->least > 0 ? ERG_OP_REQUIRE_POSITIVE : ERG_OP_REQUIRE_NONNEGATIVE,
+              value);
   bool is_share = builder->graph.nodes[value.node].op == ERG_OP_INV_LOGIT && value.scale == 1 &&
                   value.offset == 0;
   if (domain->most == 1 && !is_share)
@@ -64,6 +71,9 @@ static erg_value within_support(erg_builder *builder, const erg_family *family, 
     lo = p[family->count - 2];
     hi = p[family->count - 1];
   }
+  if (family->support != ERG_ON_LINE)
+    note_limited(builder, x);
+  builder->has_walls |= !erg_is_constant(lo) || !erg_is_constant(hi);
   if (!erg_is_constant(hi) || hi.number < INFINITY)
     inside = erg_if_less(builder, hi, x, erg_constant(above), inside);
   if (!erg_is_constant(lo) || lo.number > -INFINITY)

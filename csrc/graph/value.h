@@ -26,6 +26,9 @@ typedef struct {
   /* 0 while every parameter is valid and NaN otherwise. It is added to the result, because an
    * invalid parameter rejects a point even if its density goes unused. */
   erg_running_sum validity;
+  /* A support or a domain limits something other than a bare input, whose constraint would
+   * usually keep it inside. */
+  bool has_walls;
 } erg_builder;
 
 static inline erg_value erg_constant(double number) {

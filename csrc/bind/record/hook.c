@@ -9,7 +9,7 @@
 #include "bind/record/recorder.h"
 #include "bind/streams.h"
 
-enum { INSTRUCTIONS_PER_PAUSE = 1000 };
+enum { INSTRUCTIONS_PER_PAUSE = 200 };
 
 typedef enum {
   UNARY,
@@ -203,8 +203,8 @@ const char *erg_function_name(lua_State *L, int level) {
 }
 
 static void on_instruction(lua_State *L, lua_Debug *frame, erg_recorder *recorder) {
-  if (erg_is_watched_instruction(frame))
-    erg_watch_instruction(L, frame, recorder);
+
+  erg_watch_instruction(L, frame, recorder);
   if (++recorder->instructions > recorder->trial.most_instructions)
     erg_give_up(L, recorder, "takes too long to record");
   if (recorder->instructions % INSTRUCTIONS_PER_PAUSE == 0 && L == recorder->coroutine &&
@@ -215,6 +215,8 @@ static void on_instruction(lua_State *L, lua_Debug *frame, erg_recorder *recorde
 }
 
 static void watch(lua_State *L, lua_Debug *frame) {
+  if (frame->event == LUA_HOOKCOUNT && erg_is_plain_instruction(frame))
+    return;
   erg_context *context = erg_push_context(L);
   lua_pop(L, 1);
   call self = {L, frame, erg_recorder_for(L, context)};

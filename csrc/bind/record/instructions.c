@@ -22,6 +22,7 @@ enum {
   OP_SETTABLE = 16,
   OP_SETI = 17,
   OP_SETFIELD = 18,
+  OP_JMP = 56, /* from here on come the jumps, tests and calls, which every loop has */
   OP_EQ = 57,
   OP_EQK = 60,
   OP_EQI = 61,
@@ -143,11 +144,14 @@ static uint32_t current_instruction(const lua_Debug *frame) {
   return internals.next_instruction[-1];
 }
 
-bool erg_is_watched_instruction(const lua_Debug *frame) {
-  uint32_t opcode = current_instruction(frame) & 0x7f;
-  return opcode == OP_SETUPVAL || opcode == OP_GETTABLE || opcode == OP_EQ || opcode == OP_EQK ||
-         opcode == OP_EQI || opcode == OP_SETLIST ||
+static bool is_store(int opcode) {
+  return opcode == OP_SETUPVAL || opcode == OP_SETLIST ||
          (opcode >= OP_SETTABUP && opcode <= OP_SETFIELD);
+}
+
+bool erg_is_plain_instruction(const lua_Debug *frame) {
+  int opcode = (int)(current_instruction(frame) & 0x7f);
+  return opcode < OP_JMP && opcode != OP_GETTABLE && !is_store(opcode);
 }
 
 void erg_watch_instruction(lua_State *L, lua_Debug *frame, erg_recorder *recorder) {
@@ -167,8 +171,8 @@ void erg_watch_instruction(lua_State *L, lua_Debug *frame, erg_recorder *recorde
     refuse_flat(&self, self.a, "uses == on");
   else if (opcode == OP_EQ)
     watch_equal_registers(&self);
-  else if (opcode != OP_EQI)
+  else if (is_store(opcode))
     watch_store(&self, opcode);
-  else if (read_register(&self, self.a, &value))
+  else if (opcode == OP_EQI && read_register(&self, self.a, &value))
     compare_with_number(&self, self.a, value, erg_constant(self.b - 127));
 }

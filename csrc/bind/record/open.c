@@ -5,7 +5,7 @@
 #include "bind/record/path.h"
 
 /* Half a minute of Lua; few densities that long could be sampled at all. */
-enum { MOST_INSTRUCTIONS = 1000000000 };
+enum { MOST_INSTRUCTIONS = 500000000 };
 
 static void set_count(lua_State *L, const char *name, size_t count) {
   lua_pushinteger(L, (lua_Integer)count);
@@ -42,6 +42,8 @@ static int record_path(lua_State *L) {
   set_count(L, "branches", recorder->branches.count);
   set_count(L, "roundings", recorder->roundings);
   set_count(L, "instructions", recorder->instructions);
+  lua_pushboolean(L, recorder->builder.has_walls);
+  lua_setfield(L, -2, "has_walls");
   lua_pushstring(L, recorder->guard_position);
   lua_setfield(L, -2, "guard_position");
   return 1;
@@ -80,6 +82,7 @@ void erg_open_record(lua_State *L) {
   static const luaL_Reg functions[] = {{"record_path", record_path},
                                        {"record_flipped", record_flipped},
                                        {"call_density", call_density},
+                                       {"rejections", erg_target_rejections},
 
                                        {NULL, NULL}};
   erg_define_stand_ins(L);

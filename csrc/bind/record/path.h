@@ -22,7 +22,8 @@ bool erg_push_path(lua_State *L, erg_recorder *recorder);
 
 void erg_define_paths(lua_State *L);
 
-/* targets.c: the method path:target(find). */
+/* targets.c: path:target(find), and rejections(target). */
 int erg_path_target(lua_State *L);
+int erg_target_rejections(lua_State *L);
 
 #endif

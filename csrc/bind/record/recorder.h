@@ -97,8 +97,8 @@ void erg_watch_calls(lua_State *L, erg_recorder *recorder);
 const char *erg_function_name(lua_State *L, int level);
 #define ERG_UNCLAIMED "passes a parameter to %s, which cannot be recorded"
 
-/* instructions.c: for the count hook. */
-bool erg_is_watched_instruction(const lua_Debug *frame);
+/* instructions.c: for the count hook. Plain instructions need neither watching nor counting. */
+bool erg_is_plain_instruction(const lua_Debug *frame);
 void erg_watch_instruction(lua_State *L, lua_Debug *frame, erg_recorder *recorder);
 
 /* leftovers.c: pops a table or function that may be left holding stand-ins. */

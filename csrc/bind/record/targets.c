@@ -1,4 +1,5 @@
 /* Compiled paths as targets for the kernels. */
+#include <math.h>
 #include <string.h>
 
 #include "bind/arrays.h"
@@ -16,11 +17,17 @@ typedef struct {
   erg_machine machine;  /* without guards */
   const erg_path *path; /* with guards: the one that held last */
   erg_context *context;
+  size_t rejections; /* evaluations that were not finite */
 } compiled_target;
+
+static double counted(compiled_target *self, double value) {
+  self->rejections += !isfinite(value);
+  return value;
+}
 
 static double eval_unguarded(erg_target *target, const double *x, double *gradient) {
   compiled_target *self = (compiled_target *)target;
-  return self->machine.run(&self->machine, x, gradient);
+  return counted(self, self->machine.run(&self->machine, x, gradient));
 }
 
 /* Asks Lua for the path that holds at x. It may answer with the density itself. */
@@ -48,11 +55,11 @@ static double eval_guarded(erg_target *target, const double *x, double *gradient
   compiled_target *self = (compiled_target *)target;
   double value = 0;
   if (erg_path_holds(self->path, x) || switch_path(self, x, gradient != NULL, &value))
-    return self->path->density.run(&self->path->density, x, gradient);
+    return counted(self, self->path->density.run(&self->path->density, x, gradient));
   /* Hamiltonian kernels stay exact with any force that depends on the position alone. */
   if (gradient)
     memset(gradient, 0, target->dim * sizeof *gradient);
-  return value;
+  return counted(self, value);
 }
 
 /* Lets eval_guarded find the userdata on top of the stack, without keeping it alive. */
@@ -94,5 +101,13 @@ int erg_path_target(lua_State *L) {
   if (guarded)
     register_guarded(L, self);
   luaL_setmetatable(L, ERG_TARGET);
+  return 1;
+}
+
+int erg_target_rejections(lua_State *L) {
+  const erg_target *target = erg_check_target(L, 1);
+  luaL_argcheck(L, target->eval == eval_guarded || target->eval == eval_unguarded, 1,
+                "not a compiled target");
+  lua_pushinteger(L, (lua_Integer)((const compiled_target *)target)->rejections);
   return 1;
 }

@@ -17,6 +17,7 @@ local MOST_BRANCHES = 6 -- each can double the number of paths
 ---@field comparisons integer those of them that come from < and <=
 ---@field roundings integer calls of math.floor and its kin on parameters
 ---@field branches integer calls of mc.if_less on parameters
+---@field has_walls boolean
 ---@field instructions integer
 ---@field guard_position string "file:line: "
 
@@ -35,7 +36,10 @@ local MOST_BRANCHES = 6 -- each can double the number of paths
 ---@field best number the highest log density seen
 ---@field position string "file:line: "
 ---@field unrecordable boolean some path has no recorded form
----@field jumps boolean
+---@field start number[] a point of finite density
+---@field has_switches boolean it has guards, or calls mc.if_less
+---@field has_walls boolean it may reject points inside the constraints
+---@field jumps boolean between probes
 local Compiled = {}
 Compiled.__index = Compiled
 
@@ -173,7 +177,7 @@ end
 ---@param values (number?)[]
 ---@return string? why_not
 function Compiled:cover(probes, values)
-  local has_switches, finite = false, {}
+  local finite = {}
   for i, x in ipairs(probes) do
     if agreement.is_finite(values[i]) then
       table.insert(finite, x)
@@ -187,11 +191,13 @@ function Compiled:cover(probes, values)
           return recording.guard_position .. "the density branches on its parameters in too many "
             .. "ways; mc.if_less, math.min, math.max and math.abs record without branching"
         end
-        has_switches = has_switches or recording.guards > self.discrete_count or recording.branches > 0
+        self.has_walls = self.has_walls or recording.has_walls
+        self.has_switches = self.has_switches or recording.guards > self.discrete_count or recording.branches > 0
       end
     end
   end
-  self.jumps = has_switches and jumps.found(self, finite)
+  self.start, self.has_walls = finite[1], self.has_walls or #finite < #probes
+  self.jumps = self.has_switches and jumps.found(self, finite)
   return #finite == 0 and "the density is not finite at any starting point" or nil
 end
 
@@ -210,6 +216,8 @@ function compile.density(f, probes, settings)
     paths = {},
     best = -math.huge,
     unrecordable = false,
+    has_switches = false,
+    has_walls = false,
   }, Compiled)
   for _ in pairs(self.discrete) do
     self.discrete_count = self.discrete_count + 1

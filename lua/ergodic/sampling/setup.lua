@@ -6,6 +6,7 @@ local functions = require "ergodic.sampling.functions"
 local kernels = require "ergodic.kernels"
 local models = require "ergodic.model"
 local options = require "ergodic.options"
+local pilot = require "ergodic.sampling.pilot"
 local plans = require "ergodic.sampling.plan"
 local problems = require "ergodic.problem"
 local starts = require "ergodic.sampling.starts"
@@ -68,7 +69,7 @@ end
 ---@param problem ergodic.Problem
 ---@return ergodic.Kernel
 local function best_kernel(problem)
-  local smooth = problem.compiled and not problem.compiled.jumps
+  local smooth = problem.compiled and pilot.suits_nuts(problem)
   if problem.model.target then
     smooth = select(2, core.target_traits(problem:plain_density()))
   end

@@ -1,0 +1,61 @@
+-- Tries NUTS on a recorded density that may have walls or jumps. Only where the posterior lies does
+-- it show whether they matter. The verdict depends on the seed, and not on which chains are run.
+
+local core = require "ergodic.core"
+local jumps = require "ergodic.compile.jumps"
+local kernels = require "ergodic.kernels"
+local plans = require "ergodic.sampling.plan"
+local walkers = require "ergodic.sampling.walker"
+
+local pilot = {}
+
+local WARMUP, STEPS, STEPS_BETWEEN_LOOKS = 80, 60, 10
+
+-- NUTS stays valid at a wall, but a trajectory that ends on one has wasted its last doubling, and
+-- gradients, which do not see the wall, mislead its metric.
+local MOST_WALLS_PER_STEP = 0.2
+
+---@param problem ergodic.Problem
+---@param start number[]
+---@return ergodic.Walker
+local function new_walker(problem, start)
+  local own = problem:with_data(problem.data)
+  own.compiled, own.init = problem.compiled, problem.layout:unflatten(start)
+  local kernel = kernels.nuts()
+  local walker = walkers.new({
+    problem = own, kernel = kernel, name = kernel.name, plan = plans.new(kernel, kernel.name, own),
+    needs_density = true, warmup = WARMUP,
+  }, 0)
+  walker:build({ thin = 1, layout = problem.layout })
+  return walker
+end
+
+---@param engine any
+---@param steps integer
+local function advance_to(engine, steps)
+  while engine:steps() < steps do
+    core.run_engines({ engine }, steps, math.huge, 1)
+    engine:take_audit(false)
+  end
+end
+
+---Runs inside guard.call.
+---@param problem ergodic.Problem one that is compiled
+---@return boolean
+function pilot.suits_nuts(problem)
+  local compiled = problem.compiled --[[@as ergodic.Compiled]]
+  if compiled.jumps or not (compiled.has_switches or compiled.has_walls) then
+    return not compiled.jumps
+  end
+  local walker, points = new_walker(problem, compiled.start), { compiled.start }
+  advance_to(walker.engine, WARMUP)
+  local walls_before = core.rejections(walker.density)
+  for step = WARMUP + STEPS_BETWEEN_LOOKS, WARMUP + STEPS, STEPS_BETWEEN_LOOKS do
+    advance_to(walker.engine, step)
+    points[#points + 1] = walker.engine:values()
+  end
+  local walls = core.rejections(walker.density) - walls_before
+  return walls <= MOST_WALLS_PER_STEP * STEPS and not (compiled.has_switches and jumps.found(compiled, points))
+end
+
+return pilot

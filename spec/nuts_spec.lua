@@ -153,6 +153,17 @@ describe("NUTS", function()
     assert_moments(fit, "x", 1500, 1000 / math.sqrt(12))
   end)
 
+  it("finds narrow supports of different magnitudes", function()
+    local fit = sample({
+      params = { a = mc.real(), b = mc.real() },
+      logprior = function(p)
+        return mc.uniform.logpdf({ p.a, p.b }, { 60, 0.1 }, { 80, 0.5 })
+          + mc.normal.logpdf({ p.a, p.b }, { 70, 0.3 }, { 2, 0.02 })
+      end,
+    })
+    assert_moments(fit, "a", 70, 2)
+  end)
+
   it("keeps to max_depth and step_size, and reports steps that diverge", function()
     local model = autoregression(2, 0)
     local fit = sample(model, { kernel = mc.nuts{ max_depth = 3, step_size = 0.01 }, draws = 50 })

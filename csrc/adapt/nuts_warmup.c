@@ -128,11 +128,11 @@ static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {
 }
 
 /* A normal target's log density has variance dim / 2, and is hardly ever this far above its mean.
- */
+ * In few dimensions the margin must also cover the error of that mean. */
 static void note_density(warmup *self, double log_density) {
   self->tuning.density_sum += log_density;
   double mean = self->tuning.density_sum / (self->step - self->last_fit);
-  self->nuts->high_density = mean + 2.7 * sqrt(0.5 * self->nuts->metric.dim);
+  self->nuts->high_density = mean + 2.7 * sqrt(0.5 * fmax(self->nuts->metric.dim, 10));
 }
 
 static bool is_time_to_fit(const warmup *self) {

@@ -6,7 +6,7 @@
 
 #include "adapt/line_search.h"
 
-enum { PLAIN_STARTS = 50, MOST_STARTS = 5000, CLIMBS = 3, MOST_SCANNED = 6 };
+enum { PLAIN_STARTS = 50, MOST_STARTS = 5000, FEW_DIMENSIONS = 10, CLIMBS = 3, MOST_SCANNED = 6 };
 
 /* The best end of a climb so far, and the start of the next. */
 typedef struct {
@@ -24,14 +24,14 @@ static double between(erg_stream *stream, double low, double high) {
 
 /* Coordinates often share their units and sign, so some guesses give them all the same. */
 static void guess_widely(size_t dim, double *x, double decades, erg_stream *stream) {
-  bool same_magnitude = erg_stream_below(stream, 2), same_sign = erg_stream_below(stream, 2);
-  double plain_share = erg_stream_below(stream, 2) ? 0 : erg_stream_uniform(stream);
+  bool same_magnitude = erg_stream_below(stream, 4) == 0, same_sign = erg_stream_below(stream, 2);
+  double plain_share = erg_stream_below(stream, 4) ? 0 : erg_stream_uniform(stream);
   double magnitude = 1, sign = 1;
   for (size_t i = 0; i < dim; i++) {
     if (i == 0 || !same_magnitude)
       magnitude = pow(10, between(stream, -decades, decades));
     if (i == 0 || !same_sign)
-      sign = erg_stream_below(stream, 2) ? 1 : -1;
+      sign = erg_stream_below(stream, 4) ? 1 : -1;
     bool plain = erg_stream_uniform(stream) < plain_share;
     x[i] = plain ? between(stream, -2, 2) : sign * magnitude * between(stream, 0.8, 1.2);
   }
@@ -39,13 +39,16 @@ static void guess_widely(size_t dim, double *x, double decades, erg_stream *stre
 
 bool erg_find_start(erg_target *target, erg_point *point, erg_stream *stream) {
   point->has_gradient = false;
-  for (int tries = 0; tries < MOST_STARTS; tries++) {
+  /* Only in few dimensions can luck find a support that is narrow in each. */
+  int most = target->dim < FEW_DIMENSIONS ? 8 * MOST_STARTS : MOST_STARTS;
+  for (int tries = 0; tries < most; tries++) {
     if (tries < PLAIN_STARTS) {
       for (size_t i = 0; i < target->dim; i++)
         point->x[i] = between(stream, -2, 2);
     } else {
       double widest = fmin(300, tries / 10.0);
-      guess_widely(target->dim, point->x, pow(widest, erg_stream_uniform(stream)), stream);
+      double decades = tries % 2 ? between(stream, 1, 4) : pow(widest, erg_stream_uniform(stream));
+      guess_widely(target->dim, point->x, decades, stream);
     }
     point->log_density = target->eval(target, point->x, NULL);
     if (isfinite(point->log_density))

@@ -5,7 +5,7 @@
 #include "adapt/climb.h"
 
 /* Looks for a point with a finite density: between -2 and 2 first, then at ever more extreme
- * magnitudes. Returns false after a few thousand evaluations. */
+ * magnitudes. Returns false after some thousands of evaluations. */
 bool erg_find_start(erg_target *target, erg_point *point, erg_stream *stream);
 
 /* A start for a chain that was given none: the best of a few climbs from erg_find_start. A later

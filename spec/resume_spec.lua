@@ -112,6 +112,31 @@ describe("resume", function()
     end
   end)
 
+  it("survives a host's hook or Ctrl-C at any instruction", function()
+    local case, few = runs.cases.stepMCMC, { draws = 30 }
+    local expected, stops = runs.sample(case, few), 0
+    undo = runs.hurry()
+    repeat
+      shell.run("rm -f " .. prefix .. "_*")
+      stops = stops + 1
+      local finished, why = pcall(function()
+        debug.sethook(function()
+          debug.sethook()
+          error("hooked")
+        end, "", stops * 997)
+        runs.sample(case, again, few)
+        debug.sethook()
+      end)
+      assert(finished or why:find("hooked"), why)
+      local kept = mc.interrupted()
+      for i, x in ipairs(kept and kept:draws("x", 1) or {}) do
+        assert.equal(expected:state(i).x, x)
+      end
+      assert_resumes_to(expected, case, few)
+    until finished
+    assert.is_true(stops > 20)
+  end)
+
   it("survives a limit on the size of files, and names it", function()
     local expected = runs.sample(NUTS)
     for _, blocks in ipairs({ 1, 30, 150 }) do

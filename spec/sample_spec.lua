@@ -239,7 +239,8 @@ describe("the recorded density", function()
 
   it("follows the run into a branch that no probe reached", function()
     local function density(x)
-      local hidden = math.max(0, 1 - math.abs(x - 5000) / 10) == 0 and 0 or 1
+      local is_number = ({ [x] = true })[x + 0] -- two stand-ins are never one key
+      local hidden = is_number and math.abs(x - 5000) < 10 and 1 or 0
       return standard(x - 5000) + hidden * (x - 5000)
     end
     local fit = mc.sample(density, { init = 0, seed = 1 })

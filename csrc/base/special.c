@@ -1,7 +1,9 @@
 #include "base/special.h"
 
+#include <gsl/gsl_sf_gamma.h>
 #include <gsl/gsl_sf_psi.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* From here up, the asymptotic series below are right to the last bit or two. */
 #define ASYMPTOTIC 10.0
@@ -20,7 +22,18 @@ static double series_at(const double *series, double x) {
   return sum;
 }
 
+/* Whether Gamma(x) is in GSL's table of factorials, which is quicker than any formula. */
+static bool is_tabulated(double x) {
+  return x >= 1 && x <= GSL_SF_FACT_NMAX && x == (int)x;
+}
+
+static double tabulated_gamma(double x) {
+  return gsl_sf_fact((unsigned)x - 1);
+}
+
 double erg_lgamma(double x) {
+  if (is_tabulated(x))
+    return log(tabulated_gamma(x));
   int sign = 0;
   return lgamma_r(x, &sign);
 }
@@ -47,6 +60,8 @@ double erg_stirling_error(double x) {
 
 /* With Stirling's formula for each large argument, the big terms cancel on paper. */
 double erg_lbeta(double a, double b) {
+  if (is_tabulated(a) && is_tabulated(b) && is_tabulated(a + b))
+    return log(tabulated_gamma(a) * tabulated_gamma(b) / tabulated_gamma(a + b));
   double small = a < b ? a : b;
   double large = a < b ? b : a;
   if (!(large >= ASYMPTOTIC))

@@ -174,7 +174,7 @@ static double bernoulli_logit_draw(erg_stream *stream, const double *p) {
 }
 
 static double bernoulli_logit_logpdf(const erg_law *law, double x) {
-  return -erg_log1p_exp(x == 1 ? -law->p[0] : law->p[0]);
+  return -erg_log1p_exp((1 - 2 * x) * law->p[0]); /* a branch on x would be unpredictable */
 }
 
 static double bernoulli_logit_tail(const erg_law *law, double x, bool upper) {

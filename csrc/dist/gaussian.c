@@ -26,6 +26,12 @@ static void reverse(size_t count, double *values) {
   }
 }
 
+/* erg_lower_solve for an x that is 0 before item `first`, which saves most of the work. */
+static void solve_from(size_t first, size_t dim, const double *lower, double *x) {
+  for (size_t i = first; i < dim; i++)
+    x[i] = (x[i] - erg_dot(i - first, lower + i * dim + first, x + first)) / lower[i * dim + i];
+}
+
 /* With the variables in reverse order, the inverse transpose of a factor is lower triangular. */
 bool erg_factor_inverse(size_t dim, double *matrix, double *factor, erg_poller poller) {
   reverse(dim * dim, matrix);
@@ -35,7 +41,7 @@ bool erg_factor_inverse(size_t dim, double *matrix, double *factor, erg_poller p
   for (size_t i = 0; i < dim; i++) {
     erg_poll_per_row(poller, dim);
     factor[i * dim + i] = 1;
-    erg_lower_solve(dim, matrix, factor + i * dim);
+    solve_from(i, dim, matrix, factor + i * dim);
   }
   reverse(dim * dim, factor);
   return true;
@@ -117,7 +123,7 @@ double erg_wishart_logpdf(const erg_wishart *wishart, double *x) {
     erg_poll_per_row(wishart->poller, dim);
     for (size_t i = 0; i < dim; i++)
       column[i] = dividend[i * dim + j];
-    erg_lower_solve(dim, divisor, column);
+    solve_from(j, dim, divisor, column);
     size_t below = dim - 1 - j;
     erg_gamma_shape shape = erg_gamma_shape_of(erg_half(wishart->df - (double)j));
     erg_magnitude pivot = erg_product(0.5 * column[j], column[j]);

@@ -31,12 +31,21 @@ static double log_height(const truncation *cut, double x) {
   return -fall(cut->depth, fabs(x - cut->peak) / cut->sd);
 }
 
+/* The normal's upper tail over its density. GSL's holds far out, but is slow. */
+static double mills_ratio(double z) {
+  return z < 5 ? erg_normal_cdf(-z) * exp(0.5 * z * z + ERG_LOG_SQRT_2PI) : 1 / gsl_sf_hazard(z);
+}
+
 /* The integral of exp(-fall(start, t)) for t from 0 to `width`. */
 static double outward_mass(double start, double width) {
+  if (width == 0)
+    return 0;
+  if (start == 0)
+    return sqrt(M_PI_2) * erf(width * M_SQRT1_2);
   double drop = fall(start, width);
   if (drop > 0.002) {
-    double beyond = drop < 40 ? exp(-drop) / gsl_sf_hazard(start + width) : 0;
-    return 1 / gsl_sf_hazard(start) - beyond;
+    double beyond = drop < 40 ? exp(-drop) * mills_ratio(start + width) : 0;
+    return mills_ratio(start) - beyond;
   }
   /* Gauss's three-point rule, where the difference above would cancel. */
   const double node = 0.11270166537925831;

@@ -27,13 +27,17 @@ static int elementwise(lua_State *L) {
     lua_pushnumber(L, self->of_number(erg_number_argument(L, 1, "x")));
     return 1;
   }
-  erg_scratch scratch;
-  numbers array = read_array(L, 1, "x", &scratch);
-  for (size_t i = 0; i < array.count; i++) {
-    array.values[i] = self->of_number(array.values[i]);
-    erg_poll_sometimes(L, i, 1);
+  double block[ERG_BLOCK];
+  size_t length = erg_array_length(L, 1, "x");
+  lua_createtable(L, (int)length, 0);
+  for (size_t start = 0; start < length; start += ERG_BLOCK) {
+    size_t count = erg_block_size(start, length);
+    erg_read_range(L, 1, "x", start, count, block);
+    for (size_t i = 0; i < count; i++)
+      block[i] = self->of_number(block[i]);
+    erg_set_numbers(L, start, count, block, false);
+    erg_poll_sometimes(L, start / ERG_BLOCK, count);
   }
-  erg_push_values(L, array.count, array.values, false);
   return 1;
 }
 

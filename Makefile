@@ -62,7 +62,7 @@ test-tools: all
 SUITES ?= $(basename $(notdir $(wildcard bench/suites/*.lua)))
 
 bench: all
-	@for suite in $(SUITES); do $(RUN_LUA) bench/suites/$$suite.lua || exit 1; done
+	@$(RUN_LUA) bench/run.lua $(SUITES)
 
 docs: all
 	$(RUN_LUA) -e 'io.write(require("ergodic.help.reference").markdown())' > docs/reference.md

@@ -1,19 +1,19 @@
--- What the benchmark suites share: timing, calling R, and one table of results.
+-- What the benchmark suites share: timing, peak memory, calling R, and rows of Markdown tables.
 
-local harness = { missed = 0 }
+local harness = {}
 
 ---The least CPU seconds that one call of `job` took. Quick jobs are repeated until they can be timed.
 function harness.seconds(job)
   local repeats, best, spent, rounds = 1, math.huge, 0, 0
-  while rounds < 3 and spent < 2 do
+  while rounds < 3 and spent < 0.25 do
     collectgarbage()
     local start = os.clock()
     for _ = 1, repeats do
       job()
     end
     local elapsed = os.clock() - start
-    if elapsed < 0.02 then
-      repeats = repeats * 4
+    if elapsed < 0.01 then
+      repeats = math.ceil(repeats * 0.015 / math.max(elapsed, 1e-4))
     else
       best, spent, rounds = math.min(best, elapsed / repeats), spent + elapsed, rounds + 1
     end
@@ -21,13 +21,23 @@ function harness.seconds(job)
   return best
 end
 
--- The same rule as harness.seconds.
+---The most megabytes that this process has held, inputs included, since the last call. Linux only.
+function harness.peak()
+  local status <close> = assert(io.open("/proc/self/status"))
+  local kilobytes = tonumber(status:read("a"):match("VmHWM:%s*(%d+)"))
+  collectgarbage()
+  local reset <close> = assert(io.open("/proc/self/clear_refs", "w"))
+  reset:write("5")
+  return math.ceil(kilobytes / 1024)
+end
+
+-- The same rule as harness.seconds, with longer rounds for R's coarser clock.
 local R_PRELUDE = [[
 seconds <- function(job) {
   repeats <- 1; best <- Inf; spent <- 0; rounds <- 0
-  while (rounds < 3 && spent < 2) {
-    elapsed <- sum(system.time(for (i in seq_len(repeats)) job())[1:2])
-    if (elapsed < 0.05) repeats <- repeats * 4
+  while (rounds < 3 && spent < 0.25) {
+    elapsed <- sum(system.time(for (i in seq_len(repeats)) job(), gcFirst = FALSE)[1:2])
+    if (elapsed < 0.03) repeats <- ceiling(repeats * 0.04 / max(elapsed, 0.002))
     else { best <- min(best, elapsed / repeats); spent <- spent + elapsed; rounds <- rounds + 1 }
   }
   best
@@ -53,28 +63,48 @@ function harness.r(code)
   return values
 end
 
-local function duration(seconds)
+function harness.duration(seconds)
   for _, unit in ipairs({ { 1, "s" }, { 1e-3, "ms" }, { 1e-6, "us" } }) do
-    if seconds >= unit[1] then
+    if seconds >= 0.9995 * unit[1] then
       return ("%.3g %s"):format(seconds / unit[1], unit[2])
     end
   end
   return ("%.3g ns"):format(seconds / 1e-9)
 end
 
-function harness.heading(title)
-  print(("\n### %s\n\n| Job | ergodic | Peer | Peer's time | Speed-up | Target |"):format(title))
-  print("|---|--:|---|--:|--:|---|")
+---A count with commas between its thousands.
+function harness.count(n)
+  return (("%d"):format(n):reverse():gsub("%d%d%d", "%0,"):reverse():gsub("^,", ""))
+end
+
+function harness.row(cells)
+  print("| " .. table.concat(cells, " | ") .. " |")
+end
+
+---Starts a table. Without `columns`, it is one for harness.compare.
+function harness.heading(title, columns)
+  columns = columns or { "Job", "ergodic", "Peer", "Peer's time", "Speed-up", "Target", "Peak MB" }
+  print(("\n### %s\n"):format(title))
+  harness.row(columns)
+  print("|---|" .. ("--:|"):rep(#columns - 1))
+end
+
+---The speed-up, marked if it is under `target`. The mark is a dagger if the seconds `floor`, which
+---no code could beat, are too many as well. bench/run.lua counts the marks.
+function harness.speed_up(ours, theirs, target, floor)
+  local ratio, mark = theirs / ours, ""
+  if target and ratio < target then
+    mark = floor and theirs / floor < target and " †" or " MISSED"
+  end
+  return (ratio < 3 and "%.2fx%s" or ratio < 30 and "%.1fx%s" or "%.0fx%s"):format(ratio, mark)
 end
 
 ---Prints one row. `ours` and `theirs` are seconds; `target` is the least speed-up that is wanted.
 function harness.compare(job, ours, peer, theirs, target)
-  local ratio = theirs / ours
-  local verdict = target and ("%.3gx"):format(target) or ""
-  if target and ratio < target then
-    verdict, harness.missed = verdict .. " MISSED", harness.missed + 1
-  end
-  print(("| %s | %s | %s | %s | %.2fx | %s |"):format(job, duration(ours), peer, duration(theirs), ratio, verdict))
+  harness.row({
+    job, harness.duration(ours), peer, harness.duration(theirs), harness.speed_up(ours, theirs, target),
+    target and ("%.3gx"):format(target) or "", harness.peak(),
+  })
 end
 
 return harness

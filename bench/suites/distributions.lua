@@ -1,93 +1,119 @@
--- Scalar calls in units of one call to math.exp, and calls on arrays beside R's.
+-- Every family of one number on arrays, beside R's functions or the formula that an R user would write.
 
+local floors = require "bench.floors"
 local harness = require "bench.harness"
 local mc = require "ergodic"
 
-local CALLS = 100000
-
----Seconds per call. The first argument changes, so that nothing can be remembered between calls.
-local function per_call(f, firsts, ...)
-  local others = (", %s"):rep(select("#", ...)):format(...)
-  local loop = assert(load(("local f, firsts = ... for i = 1, #firsts do f(firsts[i]%s) end"):format(others)))
-  return harness.seconds(function() loop(f, firsts) end) / #firsts
-end
-
-local function spread(lo, hi) return mc.uniform.draw(lo, hi, CALLS) end
-
-mc.seed(1)
-local scalar_cases = {
-  { "normal.draw", 2, mc.normal.draw, spread(-1, 1), 2.5 },
-  { "normal.logpdf", 2, mc.normal.logpdf, spread(-3, 3), 0.5, 2.5 },
-  { "gamma.draw, shape 2 to 5", 4, mc.gamma.draw, spread(2, 5), 1.5 },
-  { "gamma.draw, shape 0.2 to 1", 4, mc.gamma.draw, spread(0.2, 1), 1.5 },
-  { "poisson.draw, mean 1 to 10", 4, mc.poisson.draw, spread(1, 10) },
-  { "poisson.draw, mean 10 to 100", 4, mc.poisson.draw, spread(10, 100) },
-  { "poisson.logpdf", 4, mc.poisson.logpdf, mc.poisson.draw(7.5, CALLS), 7.5 },
-  { "binomial.draw, size 5 to 30", 5, mc.binomial.draw, mc.integer.draw(5, 30, CALLS), 0.3 },
-  { "binomial.draw, size 40 to 1000", 5, mc.binomial.draw, mc.integer.draw(40, 1000, CALLS), 0.3 },
-  { "beta.logpdf", 8, mc.beta.logpdf, spread(0, 1), 2.5, 4.5 },
-}
-
-harness.heading("Scalar calls")
-local exponents = spread(-3, 3)
-for _, case in ipairs(scalar_cases) do
-  local units = case[2]
-  local allowed = units * per_call(math.exp, exponents)
-  harness.compare(case[1], per_call(table.unpack(case, 3)), units .. " calls of math.exp", allowed, 1)
-end
-
-local LENGTH = 100000
-
 -- Our family and parameters, then R's.
-local array_cases = {
-  { "normal", { 1, 2 }, "norm", "1, 2" },
-  { "uniform", { 1, 3 }, "unif", "1, 3" },
-  { "exponential", { 2 }, "exp", "2" },
-  { "gamma", { 3.5, 2 }, "gamma", "3.5, 2" },
-  { "beta", { 2.5, 4.5 }, "beta", "2.5, 4.5" },
-  { "student_t", { 5, 0, 1 }, "t", "5" },
-  { "cauchy", { 1, 2 }, "cauchy", "1, 2" },
-  { "lognormal", { 1, 2 }, "lnorm", "1, 2" },
-  { "weibull", { 1.5, 2 }, "weibull", "1.5, 2" },
-  { "logistic", { 1, 2 }, "logis", "1, 2" },
-  { "poisson", { 4 }, "pois", "4" },
-  { "poisson", { 300 }, "pois", "300" },
-  { "binomial", { 100, 0.3 }, "binom", "100, 0.3" },
-  { "negative_binomial", { 3, 0.2 }, "nbinom", "3, 0.2" },
-  { "geometric", { 0.2 }, "geom", "0.2" },
+local FAMILIES = {
+  { "normal", { -0.7, 3.1 }, "norm", "-0.7, 3.1" },
+  { "uniform", { 1, 3.3 }, "unif", "1, 3.3" },
+  { "exponential", { 0.4 }, "exp", "0.4" },
+  { "gamma", { 2.2, 0.7 }, "gamma", "2.2, 0.7" },
+  { "inverse_gamma", { 4.1, 2 }, "invgamma", "4.1, 2" },
+  { "chisq", { 7 }, "chisq", "7" },
+  { "beta", { 1.7, 6.2 }, "beta", "1.7, 6.2" },
+  { "student_t", { 3.5, 0, 1 }, "t", "3.5" },
+  { "cauchy", { 2, 0.6 }, "cauchy", "2, 0.6" },
+  { "lognormal", { 0.3, 0.8 }, "lnorm", "0.3, 0.8" },
+  { "weibull", { 2.4, 5 }, "weibull", "2.4, 5" },
+  { "logistic", { -1, 1.6 }, "logis", "-1, 1.6" },
+  { "laplace", { 0.5, 2 }, "laplace", "0.5, 2" },
+  { "truncated_normal", { 0.4, 1.2, 0, 3 }, "truncated", "0.4, 1.2, 0, 3" },
+  { "bernoulli", { 0.35 }, "binom", "1, 0.35" },
+  { "bernoulli_logit", { 0.8 }, "binom", "1, plogis(0.8)" },
+  { "binomial", { 60, 0.42 }, "binom", "60, 0.42" },
+  { "binomial_logit", { 12, -0.9 }, "binom", "12, plogis(-0.9)" },
+  { "poisson", { 6.3 }, "pois", "6.3" },
+  { "poisson_log", { 5.1 }, "pois", "exp(5.1)" },
+  { "negative_binomial", { 4.5, 0.3 }, "nbinom", "4.5, 0.3" },
+  { "geometric", { 0.15 }, "geom", "0.15" },
+  { "integer", { 1, 20 }, "die", "20" },
 }
 
-local R_JOBS = [[
-n <- LENGTH; x <- rFAMILY(n, PARAMETERS); u <- runif(n)
-report("draw", seconds(function() rFAMILY(n, PARAMETERS)))
-report("logpdf", seconds(function() sum(dFAMILY(x, PARAMETERS, log = TRUE))))
-report("cdf", seconds(function() pFAMILY(x, PARAMETERS)))
-report("quantile", seconds(function() qFAMILY(u, PARAMETERS)))
+local R_FORMULAS = [[
+logged <- function(logpdf) function(..., log = FALSE) if (log) logpdf(...) else exp(logpdf(...))
+rinvgamma <- function(n, a, b) 1 / rgamma(n, a, b)
+dinvgamma <- logged(function(x, a, b) a * log(b) - lgamma(a) - (a + 1) * log(x) - b / x)
+pinvgamma <- function(x, a, b, lower.tail = TRUE) pgamma(1 / x, a, b, lower.tail = !lower.tail)
+qinvgamma <- function(u, a, b, lower.tail = TRUE) 1 / qgamma(u, a, b, lower.tail = !lower.tail)
+rlaplace <- function(n, m, s) qlaplace(runif(n), m, s)
+dlaplace <- logged(function(x, m, s) -abs(x - m) / s - log(2 * s))
+plaplace <- function(x, m, s, lower.tail = TRUE) {
+  z <- (x - m) / (if (lower.tail) s else -s); 0.5 - 0.5 * sign(z) * expm1(-abs(z))
+}
+qlaplace <- function(u, m, s, lower.tail = TRUE) {
+  v <- u - 0.5; m - (if (lower.tail) s else -s) * sign(v) * log1p(-2 * abs(v))
+}
+rtruncated <- function(n, ...) qtruncated(runif(n), ...)
+dtruncated <- logged(function(x, m, s, lo, hi) dnorm(x, m, s, TRUE) - log(pnorm(hi, m, s) - pnorm(lo, m, s)))
+ptruncated <- function(x, m, s, lo, hi, lower.tail = TRUE) {
+  ends <- pnorm(if (lower.tail) c(lo, hi) else c(hi, lo), m, s); (pnorm(x, m, s) - ends[1]) / (ends[2] - ends[1])
+}
+qtruncated <- function(u, m, s, lo, hi, lower.tail = TRUE) {
+  ends <- pnorm(if (lower.tail) c(lo, hi) else c(hi, lo), m, s); qnorm(ends[1] + u * (ends[2] - ends[1]), m, s)
+}
+rdie <- function(n, k) sample.int(k, n, TRUE)
+ddie <- logged(function(x, k) log((x >= 1 & x <= k) / k))
+pdie <- function(x, k, lower.tail = TRUE) pmin.int(pmax.int(if (lower.tail) floor(x) else k - floor(x), 0), k) / k
+qdie <- function(u, k, lower.tail = TRUE) ceiling(k * (if (lower.tail) u else 1 - u))
+u <- runif(n)
 ]]
 
-harness.heading("Arrays of 100,000")
-local probabilities = mc.uniform.draw(0, 1, LENGTH)
+-- Each operation's R call, its first argument here, and its floor.
+local OPERATIONS = {
+  draw = { r = "r%s(n, %s)", floor = "write" },
+  logpdf = { r = "sum(d%s(x, %s, log = TRUE))", first = "x", floor = "read" },
+  pdf = { r = "d%s(x, %s)", first = "x", floor = "both" },
+  cdf = { r = "p%s(x, %s)", first = "x", floor = "both" },
+  sf = { r = "p%s(x, %s, lower.tail = FALSE)", first = "x", floor = "both" },
+  quantile = { r = "q%s(u, %s)", first = "u", floor = "both" },
+  isf = { r = "q%s(u, %s, lower.tail = FALSE)", first = "u", floor = "both" },
+}
 
--- Lua's own table.move shows the least that reading one array and writing another can cost.
-local copy = mc.uniform.draw(0, 1, LENGTH)
-harness.compare("the floor for cdf and quantile: table.move",
-  harness.seconds(function() table.move(probabilities, 1, LENGTH, 1, copy) end), "R punif",
-  harness.r(("u <- runif(%d); report('cdf', seconds(function() punif(u)))"):format(LENGTH)).cdf)
+local function time_in_r(n, names)
+  local lines = { "n <- " .. n, R_FORMULAS }
+  for _, family in ipairs(FAMILIES) do
+    lines[#lines + 1] = "x <- " .. OPERATIONS.draw.r:format(family[3], family[4])
+    for _, name in ipairs(names) do
+      local call = OPERATIONS[name].r:format(family[3], family[4])
+      lines[#lines + 1] = ("report('%s.%s', seconds(function() %s))"):format(family[1], name, call)
+    end
+  end
+  return harness.r(table.concat(lines, "\n"))
+end
 
-for _, case in ipairs(array_cases) do
-  local family, parameters = mc[case[1]], case[2]
-  local with_length = table.move(parameters, 1, #parameters, 1, {})
-  with_length[#parameters + 1] = LENGTH
-  local x = family.draw(table.unpack(with_length))
-  local theirs = harness.r((R_JOBS:gsub("%u%u+", { LENGTH = LENGTH, FAMILY = case[3], PARAMETERS = case[4] })))
-  for _, job in ipairs {
-    { "draw", "r", with_length },
-    { "logpdf", "d", { x, table.unpack(parameters) } },
-    { "cdf", "p", { x, table.unpack(parameters) } },
-    { "quantile", "q", { probabilities, table.unpack(parameters) } },
-  } do
-    local ours = harness.seconds(function() family[job[1]](table.unpack(job[3])) end)
-    local label = ("%s.%s (%s)"):format(case[1], job[1], table.concat(parameters, ", "))
-    harness.compare(label, ours, "R " .. job[2] .. case[3], theirs[job[1]], 2)
+---A function that calls `family[name]` on the array `first`, or for n draws.
+local function job_of(family, name, first, n)
+  local parameters = table.concat(family[2], ", ")
+  local source = first and "f(first, " .. parameters .. ")" or ("f(%s, %d)"):format(parameters, n)
+  return assert(load("local f, first = ... return function() return " .. source .. " end"))(mc[family[1]][name], first)
+end
+
+local function print_table(n, names)
+  local theirs, floor = time_in_r(n, names), floors(n)
+  local columns, floor_row = { "Family" }, { "The floor: only copying the arrays" }
+  for index, name in ipairs(names) do
+    columns[index + 1] = "`" .. name .. "`"
+    floor_row[index + 1] = ("%.0f"):format(floor[OPERATIONS[name].floor] / n * 1e9)
+  end
+  table.insert(columns, "Peak MB")
+  table.insert(floor_row, harness.peak())
+  harness.heading(("Arrays of %s: ns a number, and the speed-up over R (target 2x)"):format(harness.count(n)), columns)
+  harness.row(floor_row)
+  for _, family in ipairs(FAMILIES) do
+    local inputs, row = { x = job_of(family, "draw", nil, n)(), u = mc.uniform.draw(0, 1, n) }, { family[1] }
+    for index, name in ipairs(names) do
+      local operation = OPERATIONS[name]
+      local ours = harness.seconds(job_of(family, name, inputs[operation.first], n))
+      local speed_up = harness.speed_up(ours, theirs[family[1] .. "." .. name], 2, floor[operation.floor])
+      row[index + 1] = ("%.0f, %s"):format(ours / n * 1e9, speed_up)
+    end
+    table.insert(row, harness.peak())
+    harness.row(row)
   end
 end
+
+mc.seed(1)
+print_table(10, { "draw", "logpdf", "pdf", "cdf", "sf", "quantile", "isf" })
+print_table(1000000, { "draw", "logpdf", "cdf", "quantile" })

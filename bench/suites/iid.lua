@@ -1,17 +1,8 @@
--- One look of each iid test at a million draws, drawing included, beside R's tests.
+-- One look of each test of independent draws, drawing included, beside R's tests.
 
-local harness = require "bench.harness"
+local floors = require "bench.floors"
 local mc = require "ergodic"
-
-local N = 1000000
-
-local r = harness.r([[
-n <- 1e6
-prob <- dbinom(0:20, 20, 0.5)
-report("ks", seconds(function() ks.test(rnorm(n), pnorm)))
-report("chisq", seconds(function() suppressWarnings(chisq.test(tabulate(rbinom(n, 20, 0.5) + 1, 21), p = prob))))
-report("t", seconds(function() t.test(rnorm(n))))
-]])
+local sizes = require "bench.sizes"
 
 local prob = {}
 for k = 0, 20 do
@@ -21,12 +12,21 @@ end
 local function normal(n) return mc.normal.draw(0, 1, n) end
 local function binomial(n) return mc.binomial.draw(20, 0.5, n) end
 local function normal_cdf(x) return mc.normal.cdf(x, 0, 1) end
+local function z_test(n) return 2 * mc.normal.sf(math.abs(mc.sum(normal(n))) / math.sqrt(n), 0, 1) end
 
-local function one_look(expect, sampler, claim)
-  return harness.seconds(function() expect(sampler, claim, { n = N, maxseqsteps = 1, seed = 1 }) end)
+local function cases(n)
+  local opts, floor = { n = n, maxseqsteps = 1, seed = 1 }, floors(n).both
+  return {
+    { "`expect_mc_iid_ks`", function() mc.expect_mc_iid_ks(normal, normal_cdf, opts) end,
+      "ks.test", "ks.test(rnorm(n), pnorm)" },
+    { "`expect_mc_iid_chisq`", function() mc.expect_mc_iid_chisq(binomial, prob, opts) end,
+      "chisq.test", "suppressWarnings(chisq.test(tabulate(rbinom(n, 20, 0.5) + 1, 21), p = prob))" },
+    { "`expect_mc_iid_mean`", function() mc.expect_mc_iid_mean(normal, 0, opts) end,
+      "t.test", "t.test(rnorm(n))", floor = floor },
+    { "`expect_mc_test`", function() mc.expect_mc_test(z_test, opts) end,
+      "Lua: the p-value alone", function() z_test(n) end, target = false },
+  }
 end
 
-harness.heading("Tests of independent draws, n = 1,000,000")
-harness.compare("KS, normal", one_look(mc.expect_mc_iid_ks, normal, normal_cdf), "R ks.test", r.ks, 2)
-harness.compare("Chi-square, binomial", one_look(mc.expect_mc_iid_chisq, binomial, prob), "R chisq.test", r.chisq, 2)
-harness.compare("Mean, normal", one_look(mc.expect_mc_iid_mean, normal, 0), "R t.test", r.t, 2)
+sizes { title = "Tests of n independent draws", small = 1000, large = 1000000, cases = cases,
+  r = "prob <- dbinom(0:20, 20, 0.5)" }

@@ -1,43 +1,61 @@
--- Reading data files, beside R's read.csv.
+-- Reading data files, beside R's read.csv and a bare JSON decoder.
 
-local harness = require "bench.harness"
+local cjson = require "cjson"
 local mc = require "ergodic"
+local sizes = require "bench.sizes"
 
 local function decimal() return ("%.15g"):format(math.random() * 200 - 100) end
 local function short() return ("%.2f"):format(math.random() * 1000) end
 local function count() return tostring(math.random(0, 500)) end
 local function label() return ('"group %d"'):format(math.random(20)) end
 
-local function write_table(rows, makers)
-  local path, cells = os.tmpname(), {}
-  local file <close> = assert(io.open(path, "w"))
-  for row = 0, rows do
+local paths = {}
+
+local function write_file(text)
+  paths[#paths + 1] = os.tmpname()
+  local file <close> = assert(io.open(paths[#paths], "w"))
+  assert(file:write(text))
+  return paths[#paths]
+end
+
+local function csv_case(name, cell_count, makers)
+  local lines, cells = {}, {}
+  for row = 0, cell_count // #makers do
     for index, make in ipairs(makers) do
       cells[index] = row == 0 and "x" .. index or make()
     end
-    file:write(table.concat(cells, ","), "\n")
+    lines[row + 1] = table.concat(cells, ",") .. "\n"
   end
-  return path
+  local path = write_file(table.concat(lines))
+  return { "`read_csv`, " .. name, function() mc.read_csv(path) end, "read.csv", ("read.csv(%q)"):format(path) }
+end
+
+local function json_case(n)
+  local path = write_file(cjson.encode({ N = n // 2, x = mc.normal.draw(0, 1, n // 2), y = mc.poisson.draw(9, n // 2) }))
+  local function decode()
+    local file <close> = assert(io.open(path))
+    cjson.decode(file:read("a"))
+  end
+  return { "`read_json`", function() mc.read_json(path) end, "cjson, with no checks", decode, target = false }
 end
 
 local wide = {}
-for index = 1, 135 do
+for index = 1, 100 do
   wide[index] = decimal
 end
 
-local cases = {
-  { "100 rows, 4 mixed columns", 100, { count, label, short, decimal } },
-  { "250,000 rows, 4 mixed columns", 250000, { count, label, short, decimal } },
-  { "250,000 rows, 4 columns of counts", 250000, { count, count, count, count } },
-  { "4,000 rows, 135 columns of decimals", 4000, wide },
-}
+local function cases(n)
+  return {
+    csv_case("4 mixed columns", n, { count, label, short, decimal }),
+    csv_case("4 columns of counts", n, { count, count, count, count }),
+    csv_case("100 columns of decimals", n, wide),
+    json_case(n),
+  }
+end
 
 math.randomseed(1)
-harness.heading("Reading data")
-for _, case in ipairs(cases) do
-  local path = write_table(case[2], case[3])
-  local ours = harness.seconds(function() mc.read_csv(path) end)
-  local theirs = harness.r(("report('read', seconds(function() read.csv(%q)))"):format(path)).read
-  harness.compare("read_csv, " .. case[1], ours, "R read.csv", theirs, 2)
+mc.seed(1)
+sizes { title = "Reading n cells of data", small = 400, large = 1000000, cases = cases }
+for _, path in ipairs(paths) do
   os.remove(path)
 end

@@ -1,7 +1,7 @@
 -- Plain Monte Carlo on the semicircle, beside vectorised R and hand-written Lua loops.
 
-local harness = require "bench.harness"
 local mc = require "ergodic"
+local sizes = require "bench.sizes"
 
 local sqrt, random, exp = math.sqrt, math.random, math.exp
 
@@ -40,26 +40,21 @@ local function importance_by_hand(n)
   return sum / total
 end
 
-local R_JOBS = [[
-n <- %d; grid <- seq(-1, 1, length.out = 10001)
-report("inversion", seconds(function() approx(cumsum(sqrt(1 - grid^2)) / 7854, grid, runif(n), ties = "ordered")$y))
-report("integrate", seconds(function() { g <- rnorm(n)^2; c(mean(g), sd(g) / sqrt(n)) }))
-]]
-
-harness.heading("Plain Monte Carlo")
 local by_rejection = mc.rejection { pdf = semicircle, lo = -1, hi = 1, max = 1 }
 local by_inversion = mc.inversion { pdf = semicircle, lo = -1, hi = 1 }
-for _, n in ipairs { 1000, 1000000 } do
-  local function row(name, ours, peer, theirs)
-    local seconds = type(theirs) == "number" and theirs or harness.seconds(function() theirs(n) end)
-    harness.compare(("%s, n = %d"):format(name, n), harness.seconds(function() ours(n) end), peer, seconds)
-  end
-  local function integrate() mc.integrate(square, normal, { n = n }) end
-  local function importance() mc.importance(square, normal, { n = n, logweight = logweight }) end
-  local r = harness.r(R_JOBS:format(n))
-  row("rejection", by_rejection, "Lua loop, no checks", rejection_by_hand)
-  row("inversion", by_inversion, "R approx on a grid", r.inversion)
-  row("integrate", integrate, "Lua loop", integrate_by_hand)
-  row("integrate", integrate, "R, vectorised", r.integrate)
-  row("importance", importance, "Lua loop, mean only", importance_by_hand)
+
+-- The loops spend nearly all their time in the sampler and the closures, which we must call too.
+local function cases(n)
+  return {
+    { "`rejection`", function() by_rejection(n) end, "Lua loop, no checks", function() rejection_by_hand(n) end },
+    { "`inversion`", function() by_inversion(n) end,
+      "approx", "approx(cumsum(sqrt(1 - grid^2)) / 7854, grid, runif(n), ties = 'ordered')$y" },
+    { "`integrate`", function() mc.integrate(square, normal, { n = n }) end,
+      "Lua loop", function() integrate_by_hand(n) end },
+    { "`importance`", function() mc.importance(square, normal, { n = n, logweight = logweight }) end,
+      "Lua loop, mean only", function() importance_by_hand(n) end },
+  }
 end
+
+sizes { title = "Plain Monte Carlo with n draws", small = 1000, large = 1000000, cases = cases,
+  r = "grid <- seq(-1, 1, length.out = 10001)" }

@@ -1,7 +1,6 @@
 -- How small a bug each method of expect_mcmc catches, and what a correct sampler costs it.
 -- An argument multiplies the number of runs.
 
-local harness = require "bench.harness"
 local mc = require "ergodic"
 
 local RUNS = math.ceil(60 * (tonumber(arg and arg[1]) or 1))
@@ -43,8 +42,7 @@ end
 
 local function judge(what, value, least, most)
   local met = value >= least and value <= most
-  harness.missed = harness.missed + (met and 0 or 1)
-  print(("%s: %.4g%s"):format(what, value, met and "" or " MISSED"))
+  print(("- %s: %.4g%s"):format(what, value, met and "" or " MISSED"))
 end
 
 local function print_graded()

@@ -3,7 +3,7 @@
 local missed, at_floor, failed = 0, 0, {}
 
 for _, suite in ipairs(arg) do
-  local process = assert(io.popen(("%s -e 'io.stdout:setvbuf(\"line\")' bench/suites/%s.lua"):format(arg[-1], suite)))
+  local process = assert(io.popen(("%s bench/suites/%s.lua"):format(arg[-1], suite)))
   for line in process:lines() do
     print(line)
     missed = missed + select(2, line:gsub(" MISSED", ""))

@@ -62,7 +62,7 @@ x <- ar(n, 0.5); quick <- matrix(x, ncol = 4); slow <- matrix(ar(n, 0.9999), nco
 draws <- draws_array(a = x, .nchains = 4)
 ]] }
 
-sizes { title = "A fit of n parameters and 4,000 draws", small = 5, large = 1000, cases = table_cases, r = R_SERIES .. ([[
+sizes { title = "4,000 draws of n parameters", small = 5, large = 1000, cases = table_cases, r = R_SERIES .. ([[
 paths <- sprintf("%s_%%d.csv", 1:4); copy <- tempfile()
 read_chain <- function(path) read.csv(path, comment.char = "#", colClasses = "numeric")
 x <- matrix(ar(4000 * n, 0.5), ncol = n)

@@ -4,7 +4,7 @@ local fits = require "bench.fits"
 local harness = require "bench.harness"
 local mc = require "ergodic"
 
--- Ten times n log n from n = 100 is 15 times the work, and the larger job also falls out of the caches.
+-- n log n grows 13 times from n = 1,000, and the larger job also falls out of the caches.
 local MOST_GROWTH = 20
 
 local scratch = os.tmpname()
@@ -49,6 +49,7 @@ local function parameter_jobs(n)
   local model, y = groups(n)
   local function short(kernel) return sampling(model, y, { kernel = kernel, chains = 1, warmup = 200, draws = 200 }) end
   local chain = mc.chain(model, { data = y, seed = 1, warmup = 100 })
+  local walker = mc.chain(model, { data = y, seed = 1, kernel = mc.metropolis { scale = 0.02 } })
   chain:advance(100)
   local saved, fit, new_fit = chain:save(), short(mc.gibbs { gibbs_sweep })(), fits.maker(n, 400)
   return {
@@ -57,7 +58,7 @@ local function parameter_jobs(n)
     { "`mc.sample`, Gibbs", short(mc.gibbs { gibbs_sweep }) },
     { "`mc.mode`", function() mc.mode(model, { data = y, seed = 1 }) end },
     { "`mc.chain`", function() mc.chain(model, { data = y, seed = 1 }) end },
-    { "`chain:advance`", function() chain:advance(10) end },
+    { "`chain:advance`, Metropolis", function() walker:advance(10) end },
     { "`chain:state`", function() chain:state() end },
     { "`chain:set_data`", function() chain:set_data(y) end },
     { "`chain:save`", function() chain:save() end },
@@ -67,7 +68,7 @@ local function parameter_jobs(n)
     { "`fit:report`", function() new_fit():report(scratch) end },
     { "`fit:state`", function() fit:state(7) end },
     { "`fit:mode`", function() fit:mode() end },
-    { "`expect_mcmc`", function() mc.check_mcmc(with_gibbs(model), { n = 100, thinning = 1, seed = 1 }) end },
+    { "`expect_mcmc`", function() mc.check_mcmc(with_gibbs(model), { n = 30, thinning = 1, seed = 1 }) end },
   }
 end
 
@@ -102,16 +103,22 @@ local function replicate_jobs(n)
     more.n, more.maxseqsteps, more.seed = more.n or n, 1, 1
     return more
   end
-  local scan = mc.metropolis { scale = 1 }
-  local function coin() return math.random() < 0.5 end
-  local gap = 1 / math.sqrt(n) -- the number of trials grows as 1 / gap^2
-  local buckets = { { "low", 0, 0.5 + gap / 2 }, { "high", 0.5 - gap / 2, 1 } }
+  local walk = mc.metropolis { scale = 1 }
+  local function bernoulli()
+    local heads = false
+    local function coin() -- it never strays from the threshold, so that the test uses all its trials
+      heads = not heads
+      return heads
+    end
+    local buckets = { { "low", 0, 0.5 }, { "high", 0.4999, 1 } }
+    mc.check_bernoulli(coin, { buckets = buckets, ok = "low", max_trials = 100 * n })
+  end
   return {
     { "`expect_mcmc`", function() mc.check_mcmc(with_gibbs(model), opts { thinning = 3 }) end },
-    { "`expect_mcmc`, a kernel", function() mc.check_mcmc(model, opts { thinning = 3, kernel = scan }) end },
-    { "`expect_mcmc_reversible`", function() mc.check_mcmc_reversible(model, opts { thinning = 1, kernel = scan }) end },
-    { "`expect_calibrated`, n / 100 fits", function() mc.check_calibrated(model, opts { n = n // 100 }) end },
-    { "`expect_bernoulli`", function() mc.check_bernoulli(coin, { buckets = buckets, ok = "low", seed = 1 }) end },
+    { "`expect_mcmc`, a kernel", function() mc.check_mcmc(model, opts { thinning = 3, kernel = walk }) end },
+    { "`expect_mcmc_reversible`", function() mc.check_mcmc_reversible(model, opts { kernel = walk }) end },
+    { "`expect_calibrated`, n / 20 fits", function() mc.check_calibrated(model, opts { n = n // 20 }) end },
+    { "`expect_bernoulli`, 100 n trials", bernoulli },
   }
 end
 
@@ -133,5 +140,5 @@ end
 mc.seed(1)
 print_growth("n parameters", parameter_jobs, 1000)
 print_growth("n draws", draw_jobs, 40000)
-print_growth("n replicates", replicate_jobs, 10000)
+print_growth("n replicates", replicate_jobs, 2000)
 os.remove(scratch)

@@ -31,7 +31,7 @@ local function csv_case(name, cell_count, makers)
 end
 
 local function json_case(n)
-  local path = write_file(cjson.encode({ N = n // 2, x = mc.normal.draw(0, 1, n // 2), y = mc.poisson.draw(9, n // 2) }))
+  local path = write_file(cjson.encode({ x = mc.normal.draw(0, 1, n // 2), y = mc.poisson.draw(9, n // 2) }))
   local function decode()
     local file <close> = assert(io.open(path))
     cjson.decode(file:read("a"))

@@ -237,14 +237,14 @@ describe("the recorded density", function()
     assert.matches("sample_spec.lua:%d+", opaque.why_not_compiled)
   end)
 
-  it("follows the run into a branch that no probe reached", function()
+  it("is dropped when the run reaches a branch that recording missed", function()
     local function density(x)
       local is_number = ({ [x] = true })[x + 0] -- two stand-ins are never one key
       local hidden = is_number and math.abs(x - 5000) < 10 and 1 or 0
       return standard(x - 5000) + hidden * (x - 5000)
     end
     local fit = mc.sample(density, { init = 0, seed = 1 })
-    assert.is_true(fit.compiled)
+    assert.is_false(fit.compiled)
     assert.near(5001, fit:summary().theta.mean, 0.1)
   end)
 

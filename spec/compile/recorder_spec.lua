@@ -7,7 +7,7 @@ local PROBES = { { 0.7, 0.2 }, { 0.9, 0.4 }, { 0.6, 0.3 } }
 
 -- What a target does: the path that holds, or else the closure.
 local function evaluate(compiled, x)
-  local found = compiled:find(x, true)
+  local found = compiled:find(x)
   return type(found) == "number" and found or found:value(x)
 end
 

@@ -31,7 +31,7 @@ static double eval_unguarded(erg_target *target, const double *x, double *gradie
 }
 
 /* Asks Lua for the path that holds at x. It may answer with the density itself. */
-static bool switch_path(compiled_target *self, const double *x, bool for_gradient, double *value) {
+static bool switch_path(compiled_target *self, const double *x, double *value) {
   lua_State *L = self->context->thread;
   luaL_checkstack(L, 6, NULL);
   int top = lua_gettop(L);
@@ -39,8 +39,7 @@ static bool switch_path(compiled_target *self, const double *x, bool for_gradien
   lua_rawgetp(L, -1, self);
   lua_getiuservalue(L, -1, FIND);
   erg_push_numbers(L, x, self->target.dim);
-  lua_pushboolean(L, for_gradient);
-  lua_call(L, 2, 1);
+  lua_call(L, 1, 1);
   *value = lua_tonumber(L, -1);
   const erg_path *path = luaL_testudata(L, -1, ERG_PATH);
   if (path) {
@@ -54,7 +53,7 @@ static bool switch_path(compiled_target *self, const double *x, bool for_gradien
 static double eval_guarded(erg_target *target, const double *x, double *gradient) {
   compiled_target *self = (compiled_target *)target;
   double value = 0;
-  if (erg_path_holds(self->path, x) || switch_path(self, x, gradient != NULL, &value))
+  if (erg_path_holds(self->path, x) || switch_path(self, x, &value))
     return counted(self, self->path->density.run(&self->path->density, x, gradient));
   /* Hamiltonian kernels stay exact with any force that depends on the position alone. */
   if (gradient)
@@ -74,7 +73,7 @@ static void register_guarded(lua_State *L, const compiled_target *self) {
   lua_pop(L, 1);
 }
 
-/* path:target(find), where find(x, for_gradient) returns another path or a log density. */
+/* path:target(find), where find(x) returns another path or a log density. */
 int erg_path_target(lua_State *L) {
   const erg_path *path = luaL_checkudata(L, 1, ERG_PATH);
   luaL_checktype(L, 2, LUA_TFUNCTION);

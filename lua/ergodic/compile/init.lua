@@ -35,7 +35,8 @@ local MOST_BRANCHES = 6 -- each can double the number of paths
 ---@field paths ergodic.Path[]
 ---@field best number the highest log density seen
 ---@field position string "file:line: "
----@field unrecordable boolean some path has no recorded form
+---@field guard_position string likewise
+---@field recordings integer how many paths it has tried to record
 ---@field start number[] a point of finite density
 ---@field has_switches boolean it has guards, or calls mc.if_less
 ---@field has_walls boolean it may reject points inside the constraints
@@ -81,16 +82,25 @@ function Compiled:mismatch(closure, compiled)
     :format(self.position, closure and ("%.10g"):format(closure) or "an error", compiled)
 end
 
+---@return string
+function Compiled:too_many_branches()
+  return self.guard_position .. "the density branches on its parameters in too many ways; mc.if_less, math.min, "
+    .. "math.max and math.abs record without branching"
+end
+
 ---Records the path through x, where the closure gives `value`.
 ---@param x number[]
 ---@param value number
 ---@return ergodic.Recording? recording
 ---@return string? why_not
 function Compiled:add_path(x, value)
+  self.recordings = self.recordings + 1
   local recording, why_not = core.record_path(self.f, x, self.discrete)
   if not recording then
     return nil, why_not
-  elseif not agreement.close(value, recording.path:value(x), self.best) then
+  end
+  self.guard_position = recording.guard_position
+  if not agreement.close(value, recording.path:value(x), self.best) then
     return nil, self:mismatch(value, recording.path:value(x))
   elseif not recording.path:holds(x) then
     return nil, recording.guard_position .. "the density has a comparison that rounding decides"
@@ -102,11 +112,11 @@ function Compiled:add_path(x, value)
   return recording
 end
 
----What a target asks when its path stops holding: another path, or else the closure's value.
+---What a target asks when its path stops holding: another path, or else the closure's value. The
+---answer depends on x alone, never on what is cached, so that runs repeat bit for bit.
 ---@param x number[]
----@param for_gradient boolean
 ---@return ergodic.Path|number
-function Compiled:find(x, for_gradient)
+function Compiled:find(x)
   local path = self:known_path(x)
   if path then
     return path
@@ -115,19 +125,14 @@ function Compiled:find(x, for_gradient)
   if type(value) ~= "number" then
     error(("%sthe density returned %s, not a number"):format(self.position, type(value)), 0)
   end
-  local hopeless = self.unrecordable or #self.paths == MOST_PATHS
-  if not agreement.is_finite(value) or (hopeless and not for_gradient) then
-    return value
-  end
-  local recording = self:add_path(x, value)
-  self.unrecordable = self.unrecordable or not recording
+  local recording = agreement.is_finite(value) and self:add_path(x, value)
   return recording and recording.path or value
 end
 
 ---A target for one chain.
 ---@return userdata
 function Compiled:target()
-  return self.paths[1]:target(function(x, for_gradient) return self:find(x, for_gradient) end)
+  return self.paths[1]:target(function(x) return self:find(x) end)
 end
 
 ---@param x number[]
@@ -188,8 +193,7 @@ function Compiled:cover(probes, values)
         end
         local too_many = #self.paths > MOST_PATHS_AT_PROBES and self.discrete_count == 0
         if too_many or self:has_many_branches(x, recording) then
-          return recording.guard_position .. "the density branches on its parameters in too many "
-            .. "ways; mc.if_less, math.min, math.max and math.abs record without branching"
+          return self:too_many_branches()
         end
         self.has_walls = self.has_walls or recording.has_walls
         self.has_switches = self.has_switches or recording.guards > self.discrete_count or recording.branches > 0
@@ -215,7 +219,7 @@ function compile.density(f, probes, settings)
     discrete_count = 0,
     paths = {},
     best = -math.huge,
-    unrecordable = false,
+    recordings = 0,
     has_switches = false,
     has_walls = false,
   }, Compiled)

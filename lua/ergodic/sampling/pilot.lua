@@ -14,6 +14,7 @@ local WARMUP, STEPS, STEPS_BETWEEN_LOOKS = 80, 60, 10
 -- NUTS stays valid at a wall, but a trajectory that ends on one has wasted its last doubling, and
 -- gradients, which do not see the wall, mislead its metric.
 local MOST_WALLS_PER_STEP = 0.2
+local MOST_RECORDINGS = 48
 
 ---@param problem ergodic.Problem
 ---@param start number[]
@@ -21,7 +22,7 @@ local MOST_WALLS_PER_STEP = 0.2
 local function new_walker(problem, start)
   local own = problem:with_data(problem.data)
   own.compiled, own.init = problem.compiled, problem.layout:unflatten(start)
-  local kernel = kernels.nuts()
+  local kernel = problem.compiled.jumps and kernels.slice() or kernels.nuts()
   local walker = walkers.new({
     problem = own, kernel = kernel, name = kernel.name, plan = plans.new(kernel, kernel.name, own),
     needs_density = true, warmup = WARMUP,
@@ -30,11 +31,19 @@ local function new_walker(problem, start)
   return walker
 end
 
----@param engine any
+---Whether the pilot met so many paths that recording them costs more than it saves.
+---@param compiled ergodic.Compiled
+---@return boolean
+function pilot.met_too_many_paths(compiled)
+  return compiled.recordings > MOST_RECORDINGS
+end
+
+---@param walker ergodic.Walker
 ---@param steps integer
-local function advance_to(engine, steps)
-  while engine:steps() < steps do
-    core.run_engines({ engine }, steps, math.huge, 1)
+local function advance_to(walker, steps)
+  local engine, compiled = walker.engine, walker.setup.problem.compiled --[[@as ergodic.Compiled]]
+  while engine:steps() < steps and not pilot.met_too_many_paths(compiled) do
+    core.run_engines({ engine }, engine:steps() + 1, math.huge, 1)
     engine:take_audit(false)
   end
 end
@@ -44,18 +53,21 @@ end
 ---@return boolean
 function pilot.suits_nuts(problem)
   local compiled = problem.compiled --[[@as ergodic.Compiled]]
-  if compiled.jumps or not (compiled.has_switches or compiled.has_walls) then
-    return not compiled.jumps
+  if not (compiled.has_switches or compiled.has_walls) then
+    return true
   end
   local walker, points = new_walker(problem, compiled.start), { compiled.start }
-  advance_to(walker.engine, WARMUP)
+  advance_to(walker, WARMUP)
   local walls_before = core.rejections(walker.density)
   for step = WARMUP + STEPS_BETWEEN_LOOKS, WARMUP + STEPS, STEPS_BETWEEN_LOOKS do
-    advance_to(walker.engine, step)
+    advance_to(walker, step)
     points[#points + 1] = walker.engine:values()
   end
   local walls = core.rejections(walker.density) - walls_before
-  return walls <= MOST_WALLS_PER_STEP * STEPS and not (compiled.has_switches and jumps.found(compiled, points))
+  if compiled.jumps or walls > MOST_WALLS_PER_STEP * STEPS or pilot.met_too_many_paths(compiled) then
+    return false
+  end
+  return not (compiled.has_switches and jumps.found(compiled, points))
 end
 
 return pilot

@@ -90,6 +90,10 @@ local function prepare_density(self, opts)
     or reason_not_to_record(problem, self.kernel)
   problem:compile(self.refusal)
   self.kernel = self.kernel or best_kernel(problem)
+  if problem.compiled and pilot.met_too_many_paths(problem.compiled) then
+    self.refusal = problem.compiled:too_many_branches()
+    problem:compile(self.refusal)
+  end
 end
 
 ---Runs inside guard.call. Beyond the public options it takes `refusal`, a reason not to record.

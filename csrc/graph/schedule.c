@@ -10,7 +10,7 @@ enum {
   SHORTEST_PART = 8,    /* a batch is split into parts no shorter than this */
   SHORTEST_GATHER = 16, /* for cheap operations, shorter gathers lose to scalar code */
   SHORTEST_SCAN = 8,
-  LONG_BROADCAST = 128,   /* this many users of one operand deserve their own batch */
+  LONG_BROADCAST = 64,    /* this many users of one operand deserve their own batch */
   MOST_LINEAR_GATHERS = 3 /* past this, a sum is quicker a row at a time */
 };
 

@@ -83,6 +83,12 @@ describe("an array of locations", function()
     end
   end)
 
+  it("is checked beyond the first block", function()
+    local locations = mc.normal.draw(0, 1, 600)
+    locations[400] = nan
+    refuses("mean[400] must be finite", mc.normal.draw, locations, 1)
+  end)
+
   it("is checked, and so is the scale", function()
     refuses("mean[3] must be finite", mc.normal.logpdf, 0, { 1, 2, huge }, 1)
     refuses("sd must be positive", mc.normal.logpdf, 0, { 1, 2, 3 }, -1)

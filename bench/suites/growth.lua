@@ -22,6 +22,13 @@ local function groups(count)
   return model, model.gendata(model.genprior())
 end
 
+local function constrained(count)
+  return {
+    params = { a = mc.positive(count), b = mc.interval(0, 1, count), c = mc.ordered(count), d = mc.simplex(count) },
+    logprior = function(p) return -mc.sum(p.a) + mc.beta.logpdf(p.b, 2, 3) + mc.normal.logpdf(p.c, 0, count) end,
+  }
+end
+
 local function gibbs_sweep(p, y)
   for i, value in ipairs(y) do
     p.effect[i] = mc.normal.draw(0.8 * value + 0.2 * p.mu, math.sqrt(0.8))
@@ -46,17 +53,19 @@ local function sampling(model, y, opts)
 end
 
 local function parameter_jobs(n)
-  local model, y = groups(n)
-  local function short(kernel) return sampling(model, y, { kernel = kernel, chains = 1, warmup = 200, draws = 200 }) end
+  local walk, model, y = mc.metropolis { scale = 0.02 }, groups(n)
+  local function short(kernel, other)
+    return sampling(other or model, y, { kernel = kernel, chains = 1, warmup = 200, draws = 200 })
+  end
   local chain = mc.chain(model, { data = y, seed = 1, warmup = 100 })
-  local walker = mc.chain(model, { data = y, seed = 1, kernel = mc.metropolis { scale = 0.02 } })
+  local walker = mc.chain(model, { data = y, seed = 1, kernel = walk })
   chain:advance(100)
   local saved, fit, new_fit = chain:save(), short(mc.gibbs { gibbs_sweep })(), fits.maker(n, 400)
   return {
     { "`mc.sample`, NUTS", short(mc.nuts {}) },
-    { "`mc.sample`, Metropolis", short(mc.metropolis { scale = 0.02 }) },
+    { "`mc.sample`, Metropolis", short(walk) },
     { "`mc.sample`, Gibbs", short(mc.gibbs { gibbs_sweep }) },
-    { "`mc.mode`", function() mc.mode(model, { data = y, seed = 1 }) end },
+    { "`mc.sample`, constraints", short(walk, constrained(n // 4)) },
     { "`mc.chain`", function() mc.chain(model, { data = y, seed = 1 }) end },
     { "`chain:advance`, Metropolis", function() walker:advance(10) end },
     { "`chain:state`", function() chain:state() end },
@@ -66,6 +75,8 @@ local function parameter_jobs(n)
     { "`print(fit)`", function() tostring(new_fit()) end },
     { "`fit:worst_first`", function() new_fit():worst_first() end },
     { "`fit:report`", function() new_fit():report(scratch) end },
+    { "`fit:plot`, pulls", function() fit:plot("pulls", { print = false }) end },
+    { "`fit:plot`, correlations", function() new_fit():plot("correlations", { print = false }) end },
     { "`fit:state`", function() fit:state(7) end },
     { "`fit:mode`", function() fit:mode() end },
     { "`expect_mcmc`", function() mc.check_mcmc(with_gibbs(model), { n = 30, thinning = 1, seed = 1 }) end },
@@ -85,13 +96,13 @@ local function draw_jobs(n)
     { "`fit:prior`, `fit:pulls`", function() long(mc.metropolis {})():pulls() end },
     { "`fit:predict`", function() fit:predict() end },
     { "`fit:predictive_check`", function() fit:predictive_check() end },
-    { "`fit:reweight`", function() fit:reweight(model.logprior) end },
+    { "`fit:reweight`, its summary", function() fit:reweight(model.logprior):summary() end },
     { "`reweighted:quantile`", function() reweighted:quantile("mu", 0.9) end },
     { "`fit:verdict`", function() new_fit():verdict() end },
     { "`fit:report`", function() new_fit():report(scratch) end },
     { "`mc.plot`", function() mc.plot({ histogram = series }, { print = false }) end },
   }
-  for _, kind in ipairs({ "trace", "histogram", "autocorrelation", "rank", "pairs" }) do
+  for _, kind in ipairs({ "trace", "histogram", "autocorrelation", "rank", "pairs", "walk" }) do
     jobs[#jobs + 1] = { "`fit:plot`, " .. kind, function() new_fit():plot(kind, { print = false }) end }
   end
   return jobs

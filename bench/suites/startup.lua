@@ -23,7 +23,8 @@ harness.row({ '`require "ergodic"`', harness.duration(loaded), ("%.1f"):format(l
 local command = command_seconds(lua .. " bin/ergodic /dev/null", 100)
 harness.row({ "`ergodic`, an empty script", harness.duration(command), ("%.1f"):format(command / bare), "" })
 
-local path = os.tmpname()
+local reserved = os.tmpname()
+local path = reserved .. ".lua" -- busted skips any other file
 
 ---The same job as a script, through the command, at its prompt and as a spec.
 local function compare_ways(job, source)
@@ -35,8 +36,10 @@ local function compare_ways(job, source)
     { "busted %s", "it('runs', function() %s end)" },
   }) do
     local file = assert(io.open(path, "w"))
-    assert(file:write(way[2]:format('local mc = require "ergodic"; ' .. source), "\n"))
+    assert(file:write(way[2]:format('local mc = require "ergodic"; print("started"); ' .. source), "\n"))
     file:close()
+    local trial <close> = assert(io.popen(way[1]:format(path)))
+    assert(trial:read("a"):find("started"), way[1] .. " did not run the job")
     row[#row + 1] = harness.duration(command_seconds(way[1]:format(path), 3))
   end
   harness.row(row)
@@ -51,3 +54,4 @@ compare_ways("Sample nc1pi0, and print it", 'local it = dofile("examples/nc1pi0/
 compare_ways("Test the vignette's sampler",
   'mc.expect_mcmc(require("examples.vignette.models").random_scan, { thinning = 1000, seed = 1 })')
 os.remove(path)
+os.remove(reserved)

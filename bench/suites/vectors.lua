@@ -77,6 +77,8 @@ local function matrix_cases(n)
       "chol2inv", "wishart(w, df, cov)", floor = 2 * floor.read },
     { "`inverse_wishart.draw`", function() mc.inverse_wishart.draw(df, cov) end,
       "rWishart", "chol2inv(chol(rWishart(1, df, chol2inv(chol(cov)))[, , 1]))", floor = floor.both },
+    { "`inverse_wishart.logpdf`", function() mc.inverse_wishart.logpdf(w, df, cov) end,
+      "chol2inv", "wishart(cov, df, w)", floor = 2 * floor.read },
   }
 end
 

@@ -26,12 +26,17 @@ static double draw_by_search(erg_stream *stream, double size, double p) {
   for (;;) {
     double left = erg_stream_uniform(stream);
     double mass = first;
+    int passed = 0;
     /* Rounding may leave a sliver that no count claims; the mass then runs out. */
-    for (int k = 0; mass > 0; k++) {
-      if (left <= mass)
-        return k;
-      left -= mass;
-      mass *= odds * (size - k) / (k + 1);
+    for (int start = 0; mass > 0; start += ERG_SEARCH_STRIDE) {
+#pragma GCC unroll 8
+      for (int k = start; k < start + ERG_SEARCH_STRIDE; k++) {
+        left -= mass;
+        passed += left > 0;
+        mass *= odds * (size - k) / (k + 1);
+      }
+      if (left <= 0)
+        return passed;
     }
   }
 }

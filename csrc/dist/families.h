@@ -42,6 +42,9 @@ double erg_draw_gamma(erg_stream *stream, double shape);
 /* `factor` times the log of a gamma draw. It is finite if factor <= shape. */
 double erg_draw_log_gamma(erg_stream *stream, double shape, double factor);
 
+/* A search tries this many counts at a time, since the branch that ends it is unpredictable. */
+enum { ERG_SEARCH_STRIDE = 8 };
+
 double erg_draw_poisson(erg_stream *stream, double mean);
 
 /* q is 1 - p, given apart to keep its digits. */

@@ -8,12 +8,17 @@ static double draw_by_search(erg_stream *stream, double mean) {
   for (;;) {
     double left = erg_stream_uniform(stream);
     double mass = first;
+    int passed = 0;
     /* Rounding may leave a sliver that no count claims; the mass then runs out. */
-    for (int k = 0; mass > 0; k++) {
-      if (left <= mass)
-        return k;
-      left -= mass;
-      mass *= mean / (k + 1);
+    for (int k = 0; mass > 0; k += ERG_SEARCH_STRIDE) {
+#pragma GCC unroll 8
+      for (int i = 1; i <= ERG_SEARCH_STRIDE; i++) {
+        left -= mass;
+        passed += left > 0;
+        mass *= mean / (k + i);
+      }
+      if (left <= 0)
+        return passed;
     }
   }
 }

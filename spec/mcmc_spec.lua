@@ -215,7 +215,18 @@ describe("a failure", function()
     local model = { genprior = function() return { a = normal(0, 1), b = normal(0, 1), c = normal(0, 1) } end }
     local result = check(model, { kernel = mc.gibbs({ redraw("a", 1), redraw("b", 1.5), redraw("c", 1) }) })
     assert.equal(2, result.part)
-    assert.matches("the fault is in part 2 %(a function%)$", result.headline)
+    local line = debug.getinfo(redraw).linedefined + 1
+    assert.matches("the fault is in part 2 %(the function at .*mcmc_spec.lua:" .. line .. "%)$", result.headline)
+  end)
+
+  it("never takes a bare number and its densities for an array", function()
+    local model = with(exact(), {
+      logprior = function(t) return -t * t / 2 end,
+      loglik = function(t, y) return -(t - y) ^ 2 / 2 end,
+    })
+    local statistics = require "ergodic.expect.statistics"
+    local watched = core.with_streams(core.streams(1, "spec"), statistics.new, "spec", model, nil, 1)
+    assert.same({ "theta", "logprior", "loglik" }, table.move(watched.columns, 1, watched.plain, 1, {}))
   end)
 
   it("of reversibility is told from one of invariance", function()

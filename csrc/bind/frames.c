@@ -1,4 +1,4 @@
-/* The call stack, for error messages, in hosts that have no debug library. */
+/* Places in the source, for messages, in hosts that have no debug library. */
 #include "bind/context.h"
 #include "bind/module.h"
 
@@ -14,7 +14,19 @@ static int frame(lua_State *L) {
   return 3;
 }
 
+/* defined_at(f) returns "file:line", or nothing for a C function. */
+static int defined_at(lua_State *L) {
+  lua_Debug info;
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  lua_settop(L, 1);
+  lua_getinfo(L, ">S", &info);
+  if (info.linedefined < 0)
+    return 0;
+  lua_pushfstring(L, "%s:%d", info.short_src, info.linedefined);
+  return 1;
+}
+
 void erg_open_frames(lua_State *L) {
-  static const luaL_Reg functions[] = {{"frame", frame}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"frame", frame}, {"defined_at", defined_at}, {NULL, NULL}};
   erg_set_functions(L, functions);
 }

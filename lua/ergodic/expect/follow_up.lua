@@ -1,5 +1,7 @@
 -- Further tests that narrow a failure down. They add to its report, and never change its verdict.
 
+local core = require "ergodic.core"
+
 local follow_up = {}
 
 local ONLY_REVERSIBILITY = {
@@ -46,7 +48,11 @@ end
 ---@param number integer
 ---@return string
 local function part_name(part, number)
-  return ("part %d (%s)"):format(number, type(part) == "function" and "a function" or tostring(part))
+  if type(part) ~= "function" then
+    return ("part %d (%s)"):format(number, part)
+  end
+  local place = core.defined_at(part)
+  return ("part %d (%s)"):format(number, place and "the function at " .. place or "a C function")
 end
 
 ---Each part of a Gibbs sampler must keep the target by itself.

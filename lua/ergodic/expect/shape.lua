@@ -147,7 +147,8 @@ local function flatten(root, opts)
       local step = type(child.key) == "number" and not given and "[]" or "." .. tostring(child.key)
       descend(child, given or child_name(name, child.key, opts.bare), pattern .. step)
     end
-    for _, kind in ipairs(kinds_of(node, opts)) do
+    local is_bundle = node == root and opts.root_names ~= nil -- of unlike things, so not an array to summarise
+    for _, kind in ipairs(is_bundle and {} or kinds_of(node, opts)) do
       local label = (SUMMARY_LABELS[kind] or "%s"):format(name == "" and opts.bare or name)
       local text = kind == "value" and type(node.leaf) == "string"
       readings[#readings + 1] = {

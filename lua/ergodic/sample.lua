@@ -252,4 +252,9 @@ function sample.interrupted()
   return fits.new(fields)
 end
 
+-- For the prompt: a value that changes whenever a run is stopped.
+function sample.last_stop()
+  return stopped
+end
+
 return sample

@@ -71,10 +71,16 @@ function repl.read_pipe()
   return math.max(status, session.status)
 end
 
----The fit of the last run that was stopped, if there is one.
-local function stopped_fit()
+local function last_stop()
   local sample = package.loaded["ergodic.sample"]
-  return sample and sample.interrupted()
+  return sample and sample.last_stop()
+end
+
+local function announce_kept_draws()
+  local fit = mc.interrupted()
+  if fit then
+    print(("mc.interrupted() returns the fit of the %d draws so far."):format(fit:size()))
+  end
 end
 
 ---@return integer exit_code
@@ -84,17 +90,16 @@ function repl.interact()
   if core.terminal_columns(0) then
     print(("ergodic %s. mc is the library; help() lists what it has. Ctrl-D leaves."):format(mc.version))
   end
-  local announced
   while true do
+    local earlier_stop = last_stop()
     local text, cancelled = editor.read(#session.pending > 0 and ">> " or "> ")
     if cancelled then
       session.pending = {}
     elseif not text then
       print()
       return 0
-    elseif not session:feed(text) and stopped_fit() and stopped_fit() ~= announced then
-      announced = stopped_fit()
-      print(("mc.interrupted() returns the fit of the %d draws so far."):format(announced:size()))
+    elseif not session:feed(text) and last_stop() ~= earlier_stop then
+      evaluate.run(evaluate.message_only, announce_kept_draws)
     end
   end
 end

@@ -81,6 +81,7 @@ describe("mc.read_csv", function()
   end)
 
   refuses(read, {
+    { "a title as wide as the table", "Trial, March\nx,y\n1,2\n3,4\n", "line 2: .*if this line is the header" },
     { "a doubtful comma", "x;y\n1;2\n1,234;2\n", 'line 3: "1,234" in column "x" may hold a decimal mark' },
     { "a doubtful point", "x;y\n1.234;2\n", "line 2: .* thousands separator" },
     { "mixed decimal marks", "x;y\n1,5;1\n2,5;1\n3.5;1\n", 'line 4: column "x" holds numbers, but "3.5"' },

@@ -115,9 +115,11 @@ local function read_numbers(sheet, index, mark, is_given)
   end
   if column.unread > 0 then
     local name = errors.describe(sheet.names[index])
+    -- A title as wide as the table passes for its header, and the real header for its first row.
+    local if_header = column.first_unread == 1 and "; if this line is the header, give its number as `header`" or ""
     sheet:refuse(column.first_unread, "column %s holds numbers, but %s is not a plain number with the decimal "
-      .. 'mark "%s"; mend it, or keep the column as text with { text = { %s } }',
-      name, errors.describe(column.values[column.first_unread]), column.mark, name)
+      .. 'mark "%s"; mend it, or keep the column as text with { text = { %s } }%s',
+      name, errors.describe(column.values[column.first_unread]), column.mark, name, if_header)
   end
   return column
 end

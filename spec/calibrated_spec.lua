@@ -57,6 +57,12 @@ describe("simulation-based calibration", function()
     end
   end)
 
+  it("gives a failure a picture", function()
+    local result = check(only_mu, { fit = fit_with(0, function(z) return z + 1 end), seed = 2 })
+    assert.near(mc.normal.cdf(1, 0, math.sqrt(2)), result.picture.observed[1], 0.12)
+    assert.matches("a draw of mu is above the true value", mc.plot(result, { print = false }))
+  end)
+
   it("catches a fit that ignores the data, with no densities and no statistics given", function()
     local model = simulator()
     local function prior() return helpers.each(model.genprior)(10) end

@@ -106,7 +106,7 @@ local function explain_failure(run, finding)
   if run.always_repeated then
     details[#details + 1] = "fitting the same data twice gave the same draws; if the fit sets a seed, remove it"
   end
-  return { statistic = worst.statistic, headline = plainest.fault, details = details }
+  return { statistic = worst.statistic, headline = plainest.fault, details = details, picture = plainest.picture }
 end
 
 ---@param run ergodic.CalibrationRun

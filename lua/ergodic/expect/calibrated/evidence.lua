@@ -132,20 +132,25 @@ function Evidence:weigh()
 end
 
 ---@param watch ergodic.Watch
----@return { statistic: string, fault: string, measurement: string, causes: string }
+---@return { statistic: string, fault: string, measurement: string, causes: string, picture: ergodic.Picture }
 function Evidence:describe(watch)
   local name, kind = self.names[watch.statistic], KINDS[watch.kind]
   local _, _, mean, se = watch.tally:evidence()
   local fault = ("the draws of %s are %s"):format(name, kind.faults[mean > 0 and 2 or 1])
   local measurement = ("a draw of %s %s %.1f%% +- %.1f%% of the time, where 50%% is right"):format(name, kind.event,
     50 + 50 * mean, 50 * se)
+  local picture = {
+    statistic = ("a draw of %s %s"):format(name, kind.event), labels = { "yes", "no" },
+    expected = { 0.5, 0.5 }, observed = { (1 + mean) / 2, (1 - mean) / 2 },
+  }
   if not watch.sort then
-    return { statistic = name, fault = fault, measurement = measurement, causes = kind.causes }
+    return { statistic = name, fault = fault, measurement = measurement, causes = kind.causes, picture = picture }
   end
   local when = ("when %s is %s"):format(self.summary_names[watch.summary], watch.sort.word)
+  picture.statistic = ("%s %s, or the opposite otherwise"):format(picture.statistic, when)
   return {
     statistic = name, fault = fault .. " " .. when, causes = "a fit that ignores or misreads the data",
-    measurement = ("%s (counting the opposite otherwise), %s"):format(when, measurement),
+    measurement = ("%s (counting the opposite otherwise), %s"):format(when, measurement), picture = picture,
   }
 end
 

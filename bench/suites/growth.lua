@@ -61,6 +61,7 @@ local function parameter_jobs(n)
   local walker = mc.chain(model, { data = y, seed = 1, kernel = walk })
   chain:advance(100)
   local saved, fit, new_fit = chain:save(), short(mc.gibbs { gibbs_sweep })(), fits.maker(n, 400)
+  fit:prior() -- a fit keeps it, so only a first call would pay
   return {
     { "`mc.sample`, NUTS", short(mc.nuts {}) },
     { "`mc.sample`, Metropolis", short(walk) },
@@ -88,6 +89,7 @@ local function draw_jobs(n)
   local function long(kernel) return sampling(model, y, { kernel = kernel, draws = n // 4, thin = 1 }) end
   local fit, new_fit = long(mc.gibbs { gibbs_sweep })(), fits.maker(4, n)
   local reweighted, series = fit:reweight(model.logprior), fit:draws("mu")
+  local recorded = long(mc.metropolis { record = true })()
   local jobs = {
     { "`mc.sample`, NUTS", long(mc.nuts {}) },
     { "`mc.sample`, slice", long(mc.slice {}) },
@@ -100,9 +102,10 @@ local function draw_jobs(n)
     { "`reweighted:quantile`", function() reweighted:quantile("mu", 0.9) end },
     { "`fit:verdict`", function() new_fit():verdict() end },
     { "`fit:report`", function() new_fit():report(scratch) end },
+    { "`fit:plot`, walk", function() recorded:plot("walk", { print = false }) end },
     { "`mc.plot`", function() mc.plot({ histogram = series }, { print = false }) end },
   }
-  for _, kind in ipairs({ "trace", "histogram", "autocorrelation", "rank", "pairs", "walk" }) do
+  for _, kind in ipairs({ "trace", "histogram", "autocorrelation", "rank", "pairs" }) do
     jobs[#jobs + 1] = { "`fit:plot`, " .. kind, function() new_fit():plot(kind, { print = false }) end }
   end
   return jobs

@@ -6,6 +6,13 @@ local errors = {}
 
 local library_prefix = core.frame(1):match("^(.*)errors%.lua$") or core.frame(1)
 
+---@param source string
+---@return boolean
+local function is_users(source)
+  -- luassert stands between a spec and the tests that it calls as assertions.
+  return source:sub(1, #library_prefix) ~= library_prefix and not source:find("/luassert/assert.lua", 1, true)
+end
+
 ---The innermost frame that belongs to the user.
 ---@return integer level as `error` counts it in the calling function; 0 if there is no such frame
 ---@return string position "file:line", or "?"
@@ -15,7 +22,7 @@ function errors.user_frame()
     if not source then
       break
     end
-    if line > 0 and source:sub(1, #library_prefix) ~= library_prefix then
+    if line > 0 and is_users(source) then
       return level - 1, file .. ":" .. line
     end
   end

@@ -320,6 +320,9 @@ describe("misuse of mc.sample", function()
     ["logprior must return a number, got nil"] = { function() end, { init = 0 } },
     ["the log density is -inf at init"] = { function() return -math.huge end, { init = 0 } },
     ["wherever a start was sought"] = { { params = mc.real(), logprior = function() return -math.huge end } },
+    ["the data hold a NaN"] = {
+      { params = mc.real(), loglik = function(x, d) return mc.normal.logpdf(d, x, 1) end }, { data = { 1, 0 / 0 } },
+    },
     ["init: theta must be positive"] = { { params = mc.positive(), logprior = standard }, { init = 0 } },
     ['two values are named "theta"'] = {
       { logprior = standard, derived = function(x) return { theta = x } end }, { init = 0 },

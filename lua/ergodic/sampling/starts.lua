@@ -67,6 +67,11 @@ function starts.require_finite(problem, density, values, where)
   elseif not problem.model.target then
     problem:call_closures(values) -- outside a proposal, an invalid parameter raises an error that names it
   end
+  local odd_datum = log_density ~= log_density and core.not_finite(problem.data)
+  if odd_datum ~= odd_datum then
+    errors.raise("%s: the log density is NaN, and the data hold a NaN, which is how mc.read_csv reads an empty cell",
+      problem.call)
+  end
   errors.raise("%s: the log density is %s %s", problem.call, errors.describe(log_density), where)
 end
 

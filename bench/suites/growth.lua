@@ -61,7 +61,7 @@ local function parameter_jobs(n)
   local walker = mc.chain(model, { data = y, seed = 1, kernel = walk })
   chain:advance(100)
   local saved, fit, new_fit = chain:save(), short(mc.gibbs { gibbs_sweep })(), fits.maker(n, 400)
-  fit:prior() -- a fit keeps it, so only a first call would pay
+  fit:pulls() -- a fit keeps its prior and its summary, so only a first call would pay for them
   return {
     { "`mc.sample`, NUTS", short(mc.nuts {}) },
     { "`mc.sample`, Metropolis", short(walk) },
@@ -151,8 +151,19 @@ local function print_growth(title, jobs_at, n)
   end
 end
 
-mc.seed(1)
-print_growth("n parameters", parameter_jobs, 1000)
-print_growth("n draws", draw_jobs, 40000)
-print_growth("n replicates", replicate_jobs, 2000)
+local TABLES = {
+  { "n parameters", parameter_jobs, 1000 },
+  { "n draws", draw_jobs, 40000 },
+  { "n replicates", replicate_jobs, 2000 },
+}
+
+-- Each table gets a process, or its peaks would count memory that the allocator kept from the last.
+if arg[1] then
+  mc.seed(1)
+  print_growth(table.unpack(TABLES[tonumber(arg[1])]))
+else
+  for index = 1, #TABLES do
+    assert(os.execute(("%s %s %d"):format(arg[-1], arg[0], index)))
+  end
+end
 os.remove(scratch)

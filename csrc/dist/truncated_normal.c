@@ -14,12 +14,13 @@ typedef struct {
 } truncation;
 
 static double clamp(double x, double lo, double hi) {
-  return fmin(fmax(x, lo), hi);
+  x = x > lo ? x : lo;
+  return x < hi ? x : hi;
 }
 
 static truncation truncation_of(const double *p) {
   double peak = clamp(p[0], p[2], p[3]);
-  return (truncation){p[0], p[1], p[2], p[3], peak, fmin(fabs(peak - p[0]) / p[1], 1e300)};
+  return (truncation){p[0], p[1], p[2], p[3], peak, clamp(fabs(peak - p[0]) / p[1], 0, 1e300)};
 }
 
 /* How far the log density falls over `width` sds, going outwards from `start` sds. */
@@ -120,6 +121,14 @@ static erg_tail_point point_at(const void *subject, double x, bool upper) {
   return (erg_tail_point){truncated_normal_tail(law, x, upper), density, slope};
 }
 
+/* The textbook formula, which loses digits near an end and fails far from the mean. */
+static double guess_from_normal(const erg_law *law, const truncation *cut, double probability,
+                                bool upper) {
+  double beyond = erg_normal_cdf((upper ? cut->mean - cut->hi : cut->lo - cut->mean) / cut->sd);
+  double mass = law->constant * exp(-fall(0, cut->depth) - ERG_LOG_SQRT_2PI);
+  return cut->mean + cut->sd * erg_normal_quantile(fmin(beyond + probability * mass, 1), upper);
+}
+
 static double truncated_normal_inverse(const erg_law *law, double probability, bool upper) {
   truncation cut = truncation_of(law->p);
   double unit = cut.sd / (1 + cut.depth);
@@ -133,7 +142,9 @@ static double truncated_normal_inverse(const erg_law *law, double probability, b
   problem.guess = upper ? end - inset : end + inset;
   if (isfinite(end) && problem.guess == end)
     return end;
-  if (!(inset < unit))
+  if (cut.depth < 4 && !(inset < 1e-3 * unit))
+    problem.guess = guess_from_normal(law, &cut, probability, upper);
+  else if (!(inset < unit))
     problem.guess = cut.peak + unit * erg_normal_quantile(probability, upper);
   return erg_invert(problem, probability, upper);
 }

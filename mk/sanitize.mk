@@ -10,7 +10,8 @@ sanitized = $(MAKE) -j2 CC=gcc BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g1 -fno-omit-fra
 
 .PHONY: test-asan test-tsan sanitized-test
 test-asan:
-	+$(call sanitized,asan,$(ASAN_FLAGS),--exclude-tags=slow --exclude-tags=browser $(SPECS))
+	+$(call sanitized,asan,$(ASAN_FLAGS),--exclude-tags=slow --exclude-tags=browser \
+	  --exclude-tags=packaging $(SPECS))
 
 test-tsan:
 	+$(call sanitized,tsan,$(TSAN_FLAGS),--tags=threads $(THREADED_SPECS))

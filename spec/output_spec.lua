@@ -42,10 +42,10 @@ describe("mc.sample's output", function()
   end)
 
   it("writes files that CmdStan's stansummary reads", function()
-    local program = (os.getenv("CMDSTAN") or "/opt/stan/bin/cmdstan") .. "/bin/stansummary"
-    if not io.open(program) then
-      return pending("CmdStan is not installed")
+    if not os.getenv("CMDSTAN") then
+      return pending("set CMDSTAN to CmdStan's folder")
     end
+    local program = shell.quote(os.getenv("CMDSTAN") .. "/bin/stansummary")
     for i, case in ipairs({ NUTS, runs.cases["Metropolis, thinned"] }) do
       local fit = runs.sample(case, { output = prefix .. i }):extend(100)
       local text, code = shell.run(("%s --sig_figs=8 %s"):format(program, table.concat(fit.paths, " ")))

@@ -96,6 +96,46 @@ function simulate.volatility()
   return { T = #y, y = y }
 end
 
+function simulate.arma()
+  local last, miss = 0, 0
+  local y = array(300, function()
+    local shock = normal(0, 0.5)
+    last, miss = 0.3 + 0.7 * last + 0.4 * miss + shock, shock
+    return rounded(last)
+  end)
+  return { T = #y, y = y }
+end
+
+function simulate.hidden_markov()
+  local high = false
+  local y = array(200, function()
+    high = high ~= (mc.bernoulli.draw(high and 0.2 or 0.1) == 1)
+    return rounded(normal(high and 2 or -1, 0.9))
+  end)
+  return { T = #y, y = y }
+end
+
+function simulate.item_response()
+  local S, Q = 80, 12
+  local ability, difficulty, sharpness = normal(0, 1, S), normal(0, 1, Q), mc.lognormal.draw(0, 0.3, Q)
+  local right = array(S, function(s)
+    return array(Q, function(q) return mc.bernoulli_logit.draw(sharpness[q] * (ability[s] - difficulty[q])) end)
+  end)
+  return { S = S, Q = Q, right = right }
+end
+
+function simulate.wide_logistic()
+  local N, beta = 800, normal(0, 0.3, 24)
+  local X = predictors(N, #beta, 0)
+  local y = array(N, function(i) return mc.bernoulli_logit.draw(0.5 + mc.dot(X[i], beta)) end)
+  return { N = N, K = #beta, X = X, y = y }
+end
+
+function simulate.gaussian_process()
+  local x = array(40, function() return rounded(mc.uniform.draw(0, 10)) end)
+  return { N = #x, x = x, y = array(#x, function(i) return rounded(normal(math.sin(x[i]), 0.3)) end) }
+end
+
 for name, make in pairs(simulate) do
   mc.seed(1)
   local data, keys = make(), {}

@@ -13,23 +13,23 @@ local function carries_on(line)
     or line:find("^%s*and%s") or line:find("^%s*or%s")) ~= nil
 end
 
----@class ergodic.Session
+---@class ergodic.Prompt
 ---@field pending string[] the lines of an unfinished statement
 ---@field first_line integer
 ---@field counts_lines boolean whether messages number lines from the start of the input
 ---@field status integer the exit code of the last statement that failed
-local Session = {}
-Session.__index = Session
+local Prompt = {}
+Prompt.__index = Prompt
 
 ---@param counts_lines boolean
----@return ergodic.Session
-local function new_session(counts_lines)
-  return setmetatable({ pending = {}, first_line = 1, counts_lines = counts_lines, status = 0 }, Session)
+---@return ergodic.Prompt
+local function new_prompt(counts_lines)
+  return setmetatable({ pending = {}, first_line = 1, counts_lines = counts_lines, status = 0 }, Prompt)
 end
 
 ---@param is_last boolean whether to report an unfinished statement instead of waiting for the rest
 ---@return integer exit_code
-function Session:evaluate(is_last)
+function Prompt:evaluate(is_last)
   local chunk, why, incomplete = evaluate.compile(table.concat(self.pending, "\n"), "stdin", self.first_line)
   if incomplete and not is_last then
     return 0
@@ -44,7 +44,7 @@ end
 ---Evaluates each statement that the text completes.
 ---@param text string one or more lines
 ---@return boolean finished false if Ctrl-C stopped it
-function Session:feed(text)
+function Prompt:feed(text)
   local lines = {}
   for line in (text:gsub("\r?\n$", "") .. "\n"):gmatch("(.-)\r?\n") do
     lines[#lines + 1] = line
@@ -63,12 +63,12 @@ end
 ---Evaluates standard input as if it were typed.
 ---@return integer exit_code
 function repl.read_pipe()
-  local session, text = new_session(true), ""
+  local prompt, text = new_prompt(true), ""
   local status = evaluate.run(evaluate.message_only, function() text = assert(io.read("a")) end)
-  if status == 0 and session:feed((text:gsub("^\u{FEFF}", ""):gsub("^#![^\n]*", ""))) then
-    session:evaluate(true)
+  if status == 0 and prompt:feed((text:gsub("^\u{FEFF}", ""):gsub("^#![^\n]*", ""))) then
+    prompt:evaluate(true)
   end
-  return math.max(status, session.status)
+  return math.max(status, prompt.status)
 end
 
 local function last_stop()
@@ -86,19 +86,19 @@ end
 ---@return integer exit_code
 function repl.interact()
   local editor = require("ergodic.cli.editor").open()
-  local session = new_session(false)
+  local prompt = new_prompt(false)
   if core.terminal_columns(0) then
     print(("ergodic %s. mc is the library; help() lists what it has. Ctrl-D leaves."):format(mc.version))
   end
   while true do
     local earlier_stop = last_stop()
-    local text, cancelled = editor.read(#session.pending > 0 and ">> " or "> ")
+    local text, cancelled = editor.read(#prompt.pending > 0 and ">> " or "> ")
     if cancelled then
-      session.pending = {}
+      prompt.pending = {}
     elseif not text then
       print()
       return 0
-    elseif not session:feed(text) and last_stop() ~= earlier_stop then
+    elseif not prompt:feed(text) and last_stop() ~= earlier_stop then
       evaluate.run(evaluate.message_only, announce_kept_draws)
     end
   end

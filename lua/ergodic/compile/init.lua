@@ -3,6 +3,7 @@
 
 local agreement = require "ergodic.compile.agreement"
 local core = require "ergodic.core"
+local guard = require "ergodic.guard"
 local jumps = require "ergodic.compile.jumps"
 
 local compile = {}
@@ -44,22 +45,16 @@ local MOST_BRANCHES = 6 -- each can double the number of paths
 local Compiled = {}
 Compiled.__index = Compiled
 
----The closure's value, or nil where it raises. An error that does not come again was no fault of
----the density's, but Ctrl-C or the like, and is passed on.
+---The closure's value, or nil where it raises.
 ---@param x number[]
 ---@return number?
 function Compiled:try(x)
-  local ok, value = pcall(core.call_density, self.f, x)
-  if not ok then
-    local ok_again, again = pcall(core.call_density, self.f, x)
-    if ok_again or (type(value) == "string" and again ~= value) then
-      error(value, 0)
-    end
-  elseif type(value) == "number" then
-    self.best = agreement.is_finite(value) and math.max(self.best, value) or self.best
-    return value
+  local value = guard.attempt(core.call_density, self.f, x)
+  if type(value) ~= "number" then
+    return nil
   end
-  return nil
+  self.best = agreement.is_finite(value) and math.max(self.best, value) or self.best
+  return value
 end
 
 ---@param x number[]

@@ -1,5 +1,6 @@
 /* Turns scheduled batches into instructions. */
 #include "graph/fusion.h"
+#include "graph/run/gaussian.h"
 #include "graph/scalars.h"
 #include "graph/simplify.h"
 
@@ -170,23 +171,33 @@ static const erg_dense *pad_matrix(erg_matrix matrix, erg_arena *arena) {
   return dense;
 }
 
-static uint32_t emit_norm(emitter *self, const erg_node *norm) {
-  size_t count = norm->term_count;
+static const erg_dense *matrix_of(emitter *self, const erg_node *norm) {
+  if (!self->dense[norm->detail])
+    self->dense[norm->detail] = pad_matrix(self->graph->matrices[norm->detail], self->arena);
+  return self->dense[norm->detail];
+}
+
+static uint32_t emit_dense(emitter *self, const erg_node *node) {
+  size_t count = node->term_count;
   uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded(count));
   for (size_t lane = 0; lane < erg_padded(count); lane++)
     slots[lane] =
-        erg_slot_of(&self->slots, erg_node_operand(self->graph, norm, lane < count ? lane : 0));
+        erg_slot_of(&self->slots, erg_node_operand(self->graph, node, lane < count ? lane : 0));
   erg_operand *operand = ERG_NEW(self->arena, erg_operand, 1);
   *operand = emit_gather(self, slots, count);
-  if (!self->dense[norm->matrix])
-    self->dense[norm->matrix] = pad_matrix(self->graph->matrices[norm->matrix], self->arena);
-  erg_operand out = {.kind = ERG_SHARED, .slot = erg_new_slots(&self->slots, 1)};
-  emit(self, (erg_instruction){.code = ERG_DO_NORM,
-                               .count = count,
-                               .out = out,
-                               .operands = operand,
-                               .matrix = self->dense[norm->matrix]});
-  return out.slot;
+  erg_instruction instruction = {
+      .code = node->op == ERG_OP_NORM ? ERG_DO_NORM : ERG_DO_GAUSSIAN,
+      .count = count,
+      .out = {.kind = ERG_SHARED, .slot = erg_new_slots(&self->slots, 1)},
+      .operands = operand};
+  if (node->op == ERG_OP_NORM) {
+    instruction.matrix = matrix_of(self, node);
+  } else {
+    instruction.dim = node->detail;
+    instruction.work = erg_new_slots(&self->slots, ERG_GAUSSIAN_WORK((size_t)node->detail));
+  }
+  emit(self, instruction);
+  return instruction.out.slot;
 }
 
 /* Runs the steps from `first` on, as part of the last instruction if that runs steps too. */
@@ -215,8 +226,8 @@ static void emit_batch(emitter *self, size_t number) {
     self->slots.first[number] = emit_vector(self, batch);
   else if (batch->kind == ERG_BATCH_SCAN)
     self->slots.first[number] = emit_scan(self, batch);
-  else if (batch->kind == ERG_BATCH_NORM)
-    self->slots.first[number] = emit_norm(self, lane_node(self, batch, 0));
+  else if (batch->kind == ERG_BATCH_DENSE)
+    self->slots.first[number] = emit_dense(self, lane_node(self, batch, 0));
 }
 
 static void emit_result(emitter *self) {

@@ -27,7 +27,7 @@ static bool same_node(const erg_graph *graph, const erg_node *a, const erg_node 
     return false;
   if (!erg_node_has_terms(a))
     return memcmp(a->operand, b->operand, sizeof a->operand) == 0;
-  if (a->term_count != b->term_count || a->matrix != b->matrix)
+  if (a->term_count != b->term_count || a->detail != b->detail)
     return false;
   const erg_term *left = graph->terms + a->first_term;
   const erg_term *right = graph->terms + b->first_term;
@@ -185,9 +185,9 @@ uint32_t erg_graph_matrix(erg_graph *graph, erg_matrix matrix) {
   return (uint32_t)graph->matrix_count++;
 }
 
-erg_ref erg_graph_norm(erg_graph *graph, uint32_t matrix, const erg_term *terms) {
-  erg_node node = {.op = ERG_OP_NORM, .matrix = matrix};
-  return intern_with_terms(graph, node, terms, graph->matrices[matrix].columns);
+erg_ref erg_graph_dense(erg_graph *graph, erg_op op, uint32_t detail, const erg_term *terms,
+                        size_t count) {
+  return intern_with_terms(graph, (erg_node){.op = op, .detail = detail}, terms, count);
 }
 
 uint32_t *erg_graph_count_uses(const erg_graph *graph, erg_ref root, erg_arena *arena) {

@@ -16,7 +16,7 @@ enum { ERG_ONE = 0 };
 
 typedef struct {
   erg_ref node;
-  double weight; /* unused by a norm */
+  double weight; /* unused by a dense operation */
 } erg_term;
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     erg_ref operand[3];
     struct {
       uint32_t first_term, term_count;
-      uint32_t matrix;
+      uint32_t detail; /* a norm's matrix; a Gaussian's dimension */
     };
   };
   erg_ref first_user; /* the first node whose newest operand this is, or 0 */
@@ -73,11 +73,11 @@ erg_ref erg_graph_linear(erg_graph *graph, double constant, const erg_term *term
 /* The entries must outlive the graph. */
 uint32_t erg_graph_matrix(erg_graph *graph, erg_matrix matrix);
 
-/* `terms` has one entry for each column of the matrix. */
-erg_ref erg_graph_norm(erg_graph *graph, uint32_t matrix, const erg_term *terms);
+erg_ref erg_graph_dense(erg_graph *graph, erg_op op, uint32_t detail, const erg_term *terms,
+                        size_t count);
 
 static inline bool erg_node_has_terms(const erg_node *node) {
-  return node->op == ERG_OP_LINEAR || node->op == ERG_OP_NORM;
+  return node->op == ERG_OP_LINEAR || erg_op_is_dense(node->op);
 }
 
 static inline size_t erg_node_arity(const erg_node *node) {

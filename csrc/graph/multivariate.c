@@ -5,6 +5,7 @@
 #include "base/linalg.h"
 #include "base/special.h"
 #include "graph/densities.h"
+#include "graph/run/gaussian.h"
 
 /* Smaller normals stay as sums of squares, which vectorise and fold across observations. */
 enum { SMALLEST_MATRIX = 9 };
@@ -138,9 +139,10 @@ static erg_value norm_by_matrix(erg_builder *builder, const erg_normal_factor *f
   bool is_constant = true;
   for (size_t i = 0; i < dim; i++)
     is_constant &= erg_is_constant(factor->residuals[i]);
-  erg_value norm = is_constant
-                       ? erg_constant(number)
-                       : erg_node_value(erg_graph_norm(graph, factor->matrix, terms), number);
+  erg_value norm =
+      is_constant
+          ? erg_constant(number)
+          : erg_node_value(erg_graph_dense(graph, ERG_OP_NORM, factor->matrix, terms, dim), number);
   graph->arena->release(graph->arena, terms);
   return norm;
 }
@@ -170,6 +172,34 @@ erg_value erg_mvnormal_value(erg_builder *builder, const erg_normal_factor *fact
   erg_value norm =
       factor->has_matrix ? norm_by_matrix(builder, factor) : norm_by_rows(builder, factor);
   return erg_add(builder, erg_scale(norm, -0.5), factor->log_constant);
+}
+
+bool erg_suits_gaussian(size_t dim, const erg_value *covariance) {
+  return dim >= SMALLEST_MATRIX && !is_constant_triangle(dim, covariance);
+}
+
+erg_value erg_gaussian_value(erg_builder *builder, size_t dim, const erg_value *covariance,
+                             const erg_value *x, const erg_value *mean) {
+  erg_arena *arena = builder->graph.arena;
+  size_t count = ERG_GAUSSIAN_ARGUMENTS(dim);
+  erg_term *terms = ERG_NEW(arena, erg_term, count);
+  double *numbers = ERG_NEW(arena, double, count + ERG_GAUSSIAN_WORK(dim));
+  for (size_t i = 0, next = dim; i < dim; i++) {
+    erg_value residual = erg_subtract(builder, x[i], mean[i]);
+    terms[i].node = erg_value_ref(builder, residual);
+    numbers[i] = residual.number;
+    for (size_t j = 0; j <= i; j++, next++) {
+      terms[next].node = erg_value_ref(builder, covariance[i * dim + j]);
+      numbers[next] = covariance[i * dim + j].number;
+    }
+  }
+  erg_ref node = erg_graph_dense(&builder->graph, ERG_OP_GAUSSIAN, (uint32_t)dim, terms, count);
+  erg_value density = erg_node_value(node, erg_gaussian_forward(dim, numbers, numbers + count));
+  /* Zero times NaN: a covariance that is not positive definite makes the point invalid. */
+  erg_sum_add(builder, &builder->validity, erg_scale(density, 0));
+  arena->release(arena, terms);
+  arena->release(arena, numbers);
+  return density;
 }
 
 erg_value erg_wishart_value(erg_builder *builder, size_t dim, const erg_value *x, erg_value df,

@@ -36,6 +36,11 @@ erg_normal_factor erg_normal_factor_of(erg_builder *builder, size_t dim, const e
 erg_value erg_mvnormal_value(erg_builder *builder, const erg_normal_factor *factor,
                              const erg_value *x, const erg_value *mean);
 
+/* For one vector and a large covariance that varies, one dense operation beats a factor's many. */
+bool erg_suits_gaussian(size_t dim, const erg_value *covariance);
+erg_value erg_gaussian_value(erg_builder *builder, size_t dim, const erg_value *covariance,
+                             const erg_value *x, const erg_value *mean);
+
 /* Both matrices are Cholesky factors: of the value, and of the scale. */
 erg_value erg_wishart_value(erg_builder *builder, size_t dim, const erg_value *x, erg_value df,
                             const erg_value *scale, bool inverse);

@@ -75,14 +75,16 @@ typedef enum {
   /* The rest are not elementwise. */
   ERG_OP_CONSTANT,
   ERG_OP_INPUT,
-  ERG_OP_LINEAR, /* a constant plus a weighted sum of any number of nodes */
-  ERG_OP_NORM,   /* |Mx|^2 for a constant matrix M */
+  ERG_OP_LINEAR,   /* a constant plus a weighted sum of any number of nodes */
+  ERG_OP_NORM,     /* |Mx|^2 for a constant matrix M */
+  ERG_OP_GAUSSIAN, /* see run/gaussian.h */
   ERG_OP_COUNT
 } erg_op;
 #undef ERG_OP_NAME
 
-static inline bool erg_op_is_elementwise(erg_op op) {
-  return op < ERG_OP_CONSTANT;
+/* Whether it takes a whole vector of operands to one number. */
+static inline bool erg_op_is_dense(erg_op op) {
+  return op == ERG_OP_NORM || op == ERG_OP_GAUSSIAN;
 }
 
 static inline int erg_op_operands(erg_op op) {

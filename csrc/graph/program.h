@@ -55,12 +55,13 @@ typedef struct {
 typedef struct {
   enum {
     ERG_DO_STEPS,
-    ERG_DO_MAP,    /* out = op(operands) */
-    ERG_DO_LINEAR, /* out = operands[0] + operands[1] * operands[2] + operands[3] * ... */
-    ERG_DO_GATHER, /* out = the values of `slots` */
-    ERG_DO_SCAN,   /* a multiply-add whose second operand is its own previous lane */
-    ERG_DO_NORM,   /* out = |matrix * operands[0]|^2 */
-    ERG_DO_TOTAL   /* result += operands[0] . operands[1] */
+    ERG_DO_MAP,      /* out = op(operands) */
+    ERG_DO_LINEAR,   /* out = operands[0] + operands[1] * operands[2] + operands[3] * ... */
+    ERG_DO_GATHER,   /* out = the values of `slots` */
+    ERG_DO_SCAN,     /* a multiply-add whose second operand is its own previous lane */
+    ERG_DO_NORM,     /* out = |matrix * operands[0]|^2 */
+    ERG_DO_GAUSSIAN, /* of operands[0] */
+    ERG_DO_TOTAL     /* result += operands[0] . operands[1] */
   } code;
   erg_op op;
   size_t count; /* lanes or steps */
@@ -75,6 +76,9 @@ typedef struct {
     };
     uint32_t initial; /* the slot that a scan starts from */
     const erg_dense *matrix;
+    struct {
+      uint32_t dim, work; /* a Gaussian's; its work is in slots */
+    };
   };
 } erg_instruction;
 

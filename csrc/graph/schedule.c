@@ -181,7 +181,7 @@ static void place_level(scheduler *self, const erg_ref *level, size_t size) {
   size_t count = 0;
   for (size_t i = 0; size >= SHORTEST_VECTOR && i < size; i++) {
     const erg_node *node = &nodes[level[i]];
-    if (!is_placed(self, level[i]) && node->op != ERG_OP_NORM)
+    if (!is_placed(self, level[i]) && !erg_op_is_dense(node->op))
       self->keys[count++] = (keyed){erg_node_arity(node) * ERG_OP_COUNT + node->op, level[i]};
   }
   sort_keys(self->keys, count);
@@ -196,7 +196,7 @@ static void place_level(scheduler *self, const erg_ref *level, size_t size) {
     if (op == ERG_OP_MULTIPLY_ADD)
       offer_scan(self, level[i]);
     if (!is_placed(self, level[i]))
-      place(self, op == ERG_OP_NORM ? ERG_BATCH_NORM : ERG_BATCH_SCALARS, &level[i], 1);
+      place(self, erg_op_is_dense(op) ? ERG_BATCH_DENSE : ERG_BATCH_SCALARS, &level[i], 1);
   }
 }
 

@@ -9,7 +9,7 @@ typedef enum {
   ERG_BATCH_SCALARS, /* any nodes, one after another */
   ERG_BATCH_VECTOR,  /* independent nodes with one operation and arity */
   ERG_BATCH_SCAN,    /* multiply-adds, each on the one before */
-  ERG_BATCH_NORM     /* one norm */
+  ERG_BATCH_DENSE    /* one dense operation */
 } erg_batch_kind;
 
 typedef struct {

@@ -142,11 +142,11 @@ static erg_ref rewrite_elementwise(simplifier *self, const erg_node *node) {
                          rewritten[node->operand[2]]);
 }
 
-static erg_ref rewrite_norm(simplifier *self, const erg_node *norm) {
-  erg_term *terms = ERG_NEW(self->to->arena, erg_term, norm->term_count);
-  for (size_t i = 0; i < norm->term_count; i++)
-    terms[i].node = self->rewritten[erg_node_operand(self->from, norm, i)];
-  erg_ref ref = erg_graph_norm(self->to, norm->matrix, terms);
+static erg_ref rewrite_dense(simplifier *self, const erg_node *node) {
+  erg_term *terms = ERG_NEW(self->to->arena, erg_term, node->term_count);
+  for (size_t i = 0; i < node->term_count; i++)
+    terms[i].node = self->rewritten[erg_node_operand(self->from, node, i)];
+  erg_ref ref = erg_graph_dense(self->to, node->op, node->detail, terms, node->term_count);
   self->to->arena->release(self->to->arena, terms);
   return ref;
 }
@@ -161,7 +161,8 @@ static erg_ref rewrite(simplifier *self, erg_ref ref, bool is_root) {
   case ERG_OP_LINEAR:
     return rewrite_linear(self, ref, is_root);
   case ERG_OP_NORM:
-    return rewrite_norm(self, node);
+  case ERG_OP_GAUSSIAN:
+    return rewrite_dense(self, node);
   default:
     return rewrite_elementwise(self, node);
   }

@@ -159,7 +159,7 @@ static void add_rows(erg_graph *graph, const fold *group, erg_term_list *sum) {
 static void add_norm(erg_graph *graph, const fold *group, erg_term_list *sum) {
   uint32_t matrix =
       erg_graph_matrix(graph, (erg_matrix){group->triangle, group->size, group->size});
-  erg_ref norm = erg_graph_norm(graph, matrix, group->columns);
+  erg_ref norm = erg_graph_dense(graph, ERG_OP_NORM, matrix, group->columns, group->size);
   add_times_factor(graph, group, ERG_OP_MULTIPLY, norm, sum);
 }
 

@@ -142,6 +142,24 @@ describe("recorded gradients", function()
     end)
   end
 
+  it("are right for a Gaussian process, on one vector and on several", function()
+    local times, y = mc.uniform.draw(0, 5, 13), mc.normal.draw(0, 1, 13)
+    local function process(x)
+      local mean, cov = {}, {}
+      for i, s in ipairs(times) do
+        mean[i], cov[i] = x[4] * s, {}
+        for j, t in ipairs(times) do
+          cov[i][j] = x[1] * math.exp(-((s - t) / x[2]) ^ 2) + (i == j and x[3] or 0)
+        end
+      end
+      return mc.mvnormal(mean, cov)
+    end
+    local path = support.check(function(x) return 3 * process(x):logpdf(y) end, 4, 0.3, 0.7)
+    assert.is_true(support.work(path).gaussian > 0)
+    assert.is_not.equal(path:value({ 1, 1, -2, 0 }), path:value({ 1, 1, -2, 0 })) -- NaN: no covariance
+    support.check(function(x) return process(x):logpdf({ y, times, y }) end, 4, 0.3, 0.7)
+  end)
+
   describe("far into the tails", function()
     -- Each row: the density, a point, and the slope there in closed form.
     local cases = {

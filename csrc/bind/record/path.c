@@ -78,7 +78,8 @@ static int branches(lua_State *L) {
 
 /* The compiled form, an instruction a line. */
 static int listing(lua_State *L) {
-  static const char *const codes[] = {"steps", "", "linear", "gather", "scan", "norm", "total"};
+  static const char *const codes[] = {"steps", "",     "linear",   "gather",
+                                      "scan",  "norm", "gaussian", "total"};
 #define OP_NAME(name, ...) #name,
   static const char *const ops[] = {ERG_OPERATIONS(OP_NAME)};
 #undef OP_NAME

@@ -9,16 +9,18 @@
 /* The parameters of a family of vectors. */
 typedef struct law law;
 struct law {
-  erg_value (*logpdf)(erg_recorder *recorder, const law *self, const erg_value *x);
+  erg_value (*logpdf)(erg_recorder *recorder, law *self, const erg_value *x);
   size_t dim;
   const erg_value *vector;
   double size;
   erg_normal_factor factor;
+  erg_value *matrix; /* a normal's, until it has been factored */
+  bool is_precision, is_used;
   uint64_t recording;
 };
 
 /* Pushes the log density of the vector at `index`, or the sum over its rows. */
-static void push_density(lua_State *L, erg_recorder *recorder, const law *self, int index) {
+static void push_density(lua_State *L, erg_recorder *recorder, law *self, int index) {
   erg_value *x = erg_push_room(L, self->dim);
   size_t length = erg_length_at(L, recorder, index);
   bool has_rows = lua_rawgeti(L, index, 1) == LUA_TTABLE || length == 0;
@@ -59,7 +61,7 @@ static void record_categorical(lua_State *L, erg_recorder *recorder) {
   erg_push_recorded(L, recorder, erg_sum_take(&recorder->builder, &recorder->sum));
 }
 
-static erg_value dirichlet(erg_recorder *recorder, const law *self, const erg_value *x) {
+static erg_value dirichlet(erg_recorder *recorder, law *self, const erg_value *x) {
   return erg_dirichlet_value(&recorder->builder, self->dim, x, self->vector);
 }
 
@@ -69,7 +71,7 @@ static void record_dirichlet(lua_State *L, erg_recorder *recorder) {
   push_density(L, recorder, &self, 1);
 }
 
-static erg_value multinomial(erg_recorder *recorder, const law *self, const erg_value *x) {
+static erg_value multinomial(erg_recorder *recorder, law *self, const erg_value *x) {
   for (size_t i = 0; i < self->dim; i++)
     constant_count(recorder->running, recorder, x[i]);
   return erg_multinomial_value(&recorder->builder, self->dim, x, self->size, self->vector);
@@ -89,8 +91,8 @@ static void require_room(lua_State *L, erg_recorder *recorder, size_t dim) {
   erg_check_size(L, recorder);
 }
 
-/* The Cholesky factor of the matrix at `index`, in the recorder's arena. */
-static erg_value *read_factor(lua_State *L, erg_recorder *recorder, int index, size_t dim) {
+/* The matrix at `index`, in the recorder's arena. */
+static erg_value *read_matrix(lua_State *L, erg_recorder *recorder, int index, size_t dim) {
   if (erg_length_at(L, recorder, index) != dim)
     erg_give_up(L, recorder, "has arrays of different lengths");
   require_room(L, recorder, dim);
@@ -100,15 +102,16 @@ static erg_value *read_factor(lua_State *L, erg_recorder *recorder, int index, s
     erg_read_values(L, recorder, lua_gettop(L), dim, matrix + row * dim);
     lua_pop(L, 1);
   }
-  erg_cholesky_values(&recorder->builder, dim, matrix);
-  erg_check_size(L, recorder);
   return matrix;
 }
 
 static void record_wishart(lua_State *L, erg_recorder *recorder, bool inverse) {
   size_t dim = erg_length_at(L, recorder, 3);
-  const erg_value *x = read_factor(L, recorder, 1, dim);
-  const erg_value *scale = read_factor(L, recorder, 3, dim);
+  erg_value *x = read_matrix(L, recorder, 1, dim);
+  erg_value *scale = read_matrix(L, recorder, 3, dim);
+  erg_cholesky_values(&recorder->builder, dim, x);
+  erg_cholesky_values(&recorder->builder, dim, scale);
+  erg_check_size(L, recorder);
   erg_value df = erg_value_at(L, recorder, 2);
   erg_push_recorded(L, recorder, erg_wishart_value(&recorder->builder, dim, x, df, scale, inverse));
 }
@@ -130,8 +133,20 @@ bool erg_record_vector_family(lua_State *L, erg_recorder *recorder, const char *
   return true;
 }
 
-static erg_value mvnormal(erg_recorder *recorder, const law *self, const erg_value *x) {
-  return erg_mvnormal_value(&recorder->builder, &self->factor, x, self->vector);
+static erg_value mvnormal(erg_recorder *recorder, law *self, const erg_value *x) {
+  erg_builder *builder = &recorder->builder;
+  bool is_first = !self->is_used;
+  self->is_used = true;
+  if (self->matrix && is_first && !self->is_precision &&
+      erg_suits_gaussian(self->dim, self->matrix))
+    return erg_gaussian_value(builder, self->dim, self->matrix, x, self->vector);
+  if (self->matrix) {
+    erg_cholesky_values(builder, self->dim, self->matrix);
+    erg_check_size(recorder->running, recorder);
+    self->factor = erg_normal_factor_of(builder, self->dim, self->matrix, self->is_precision);
+    self->matrix = NULL;
+  }
+  return erg_mvnormal_value(builder, &self->factor, x, self->vector);
 }
 
 static bool is_same_factor(const erg_normal_factor *factor, size_t dim, const double *cholesky) {
@@ -169,7 +184,7 @@ bool erg_record_mvnormal(lua_State *L, size_t dim, const double *mean, const dou
 /* Its upvalues are the context and the law, which points into the recorder's arena. */
 static int recorded_normal_logpdf(lua_State *L) {
   erg_recorder *recorder = erg_recorder_for(L, erg_context_of(L));
-  const law *self = lua_touserdata(L, lua_upvalueindex(2));
+  law *self = lua_touserdata(L, lua_upvalueindex(2));
   if (!recorder || recorder->serial != self->recording)
     return luaL_error(L, "this normal was kept from an earlier call of the density; "
                          "make it afresh, or use compile = false");
@@ -179,15 +194,19 @@ static int recorded_normal_logpdf(lua_State *L) {
 
 static void record_normal(lua_State *L, erg_recorder *recorder, bool is_precision) {
   size_t dim = erg_length_at(L, recorder, 1);
-  const erg_value *matrix = read_factor(L, recorder, 2, dim);
+  erg_value *matrix = read_matrix(L, recorder, 2, dim);
   erg_value *mean = ERG_NEW(&recorder->arena, erg_value, dim);
   erg_read_values(L, recorder, 1, dim, mean);
 
   lua_createtable(L, 0, 1);
   erg_push_context(L);
   law *self = lua_newuserdatauv(L, sizeof *self, 0);
-  *self = (law){.logpdf = mvnormal, .dim = dim, .vector = mean, .recording = recorder->serial};
-  self->factor = erg_normal_factor_of(&recorder->builder, dim, matrix, is_precision);
+  *self = (law){.logpdf = mvnormal,
+                .dim = dim,
+                .vector = mean,
+                .matrix = matrix,
+                .is_precision = is_precision,
+                .recording = recorder->serial};
   lua_pushcclosure(L, recorded_normal_logpdf, 2);
   lua_setfield(L, -2, "logpdf");
 }

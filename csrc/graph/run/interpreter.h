@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "graph/run/gaussian.h"
 #include "graph/run/steps.h"
 #include "graph/run/vectors.h"
 
@@ -30,6 +31,19 @@ static const struct {
 #undef MAP_ROW
 };
 
+static void gaussian_forward(const erg_machine *machine, const erg_instruction *gaussian) {
+  double *values = machine->values;
+  values[gaussian->out.slot] = erg_gaussian_forward(
+      gaussian->dim, values + gaussian->operands->slot, machine->kept + gaussian->work);
+}
+
+static void gaussian_backward(const erg_machine *machine, const erg_instruction *gaussian) {
+  double adjoint = machine->adjoints[gaussian->out.slot];
+  if (adjoint != 0 && !isnan(machine->values[gaussian->out.slot]))
+    erg_gaussian_backward(gaussian->dim, adjoint, machine->kept + gaussian->work,
+                          machine->adjoints + gaussian->operands->slot);
+}
+
 /* Returns what the instruction adds to the result. */
 INLINE double forward(const window *w, const erg_instruction *instruction, bool for_gradient) {
   switch (instruction->code) {
@@ -50,6 +64,9 @@ INLINE double forward(const window *w, const erg_instruction *instruction, bool 
     break;
   case ERG_DO_NORM:
     norm_forward(w, instruction, for_gradient);
+    break;
+  case ERG_DO_GAUSSIAN:
+    gaussian_forward(w->machine, instruction);
     break;
   case ERG_DO_TOTAL:
     return total_forward(w, instruction);
@@ -76,6 +93,9 @@ INLINE void backward(const window *w, const erg_instruction *instruction) {
     break;
   case ERG_DO_NORM:
     norm_backward(w, instruction);
+    break;
+  case ERG_DO_GAUSSIAN:
+    gaussian_backward(w->machine, instruction);
     break;
   case ERG_DO_TOTAL:
     total_backward(w, instruction);

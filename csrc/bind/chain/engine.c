@@ -112,19 +112,9 @@ static int thread_safe(lua_State *L) {
   return 1;
 }
 
-static void set_number(lua_State *L, const char *key, double value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, key);
-}
-
-static void set_count(lua_State *L, const char *key, size_t value) {
-  lua_pushinteger(L, (lua_Integer)value);
-  lua_setfield(L, -2, key);
-}
-
 static void set_nuts_tuning(lua_State *L, const erg_engine *engine) {
-  set_number(L, "step_size", erg_nuts_step_size(engine->nuts));
-  set_count(L, "metric", erg_nuts_metric_kind(engine->nuts));
+  erg_set_number_field(L, "step_size", erg_nuts_step_size(engine->nuts));
+  erg_set_count_field(L, "metric", erg_nuts_metric_kind(engine->nuts));
   double *diagonal = lua_newuserdatauv(L, engine->nuts_dim * sizeof *diagonal, 0);
   erg_nuts_inverse_metric(engine->nuts, diagonal);
   erg_push_numbers(L, diagonal, engine->nuts_dim);
@@ -137,14 +127,15 @@ static int report(lua_State *L) {
   const erg_engine *engine = erg_check_engine(L, 1);
   const erg_chain *chain = &engine->chain;
   lua_newtable(L);
-  set_count(L, "decisions", chain->tally.decisions);
-  set_number(L, "acceptance", chain->tally.acceptance);
-  set_count(L, "divergences", chain->tally.divergences);
-  set_count(L, "latest_divergences", chain->position.tally.divergences); /* in warm-up too */
-  set_count(L, "invalid", chain->tally.invalid);
-  set_count(L, "evaluations", chain->tally.evaluations);
-  set_number(L, "warmup_seconds", chain->warmup_seconds);
-  set_number(L, "sampling_seconds", chain->sampling_seconds);
+  erg_set_count_field(L, "decisions", chain->tally.decisions);
+  erg_set_number_field(L, "acceptance", chain->tally.acceptance);
+  erg_set_count_field(L, "divergences", chain->tally.divergences);
+  erg_set_count_field(L, "latest_divergences",
+                      chain->position.tally.divergences); /* in warm-up too */
+  erg_set_count_field(L, "invalid", chain->tally.invalid);
+  erg_set_count_field(L, "evaluations", chain->tally.evaluations);
+  erg_set_number_field(L, "warmup_seconds", chain->warmup_seconds);
+  erg_set_number_field(L, "sampling_seconds", chain->sampling_seconds);
   if (engine->nuts)
     set_nuts_tuning(L, engine);
   return 1;

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "chain/move.h"
@@ -77,6 +78,8 @@ static void transfer(erg_move *move, erg_archive *archive) {
   size_t dim = self->view.target.dim;
   erg_archive_count(archive, &self->version, SIZE_MAX);
   erg_archive_doubles(archive, self->point.x, dim);
+  for (size_t i = 0; i < dim && archive->mode == ERG_ARCHIVE_READ; i++)
+    archive->damaged |= self->version != STALE && isnan(self->point.x[i]);
   erg_archive_doubles(archive, &self->point.log_density, 1);
   erg_archive_doubles(archive, self->point.gradient, dim);
   erg_archive_flag(archive, &self->point.has_gradient);

@@ -85,7 +85,7 @@ function guard.call_here(f, ...)
 end
 
 ---Returns what `f(...)` does, or nil if it fails. `f` must be repeatable: an error that does not come
----again was no fault of its own, but Ctrl-C or a host's hook, and is passed on.
+---again was no fault of its own, but Ctrl-C or a host's hook, and is passed on. So is a lack of memory.
 ---@param f function
 ---@param ... any
 ---@return any
@@ -93,6 +93,8 @@ function guard.attempt(f, ...)
   local ok, result = pcall(f, ...)
   if ok then
     return result
+  elseif result == "not enough memory" then
+    error(result, 0)
   end
   local ok_again, again = pcall(f, ...)
   if ok_again then

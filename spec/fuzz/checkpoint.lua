@@ -14,7 +14,8 @@ local function density(x) return -x[1] ^ 2 - x[2] ^ 2 end
 
 local function sample(draws)
   return mc.sample(density, {
-    init = { 0, 0 }, chains = 1, warmup = 5, draws = draws, seed = 1, compile = false, output = prefix, resume = true,
+    init = { 0, 0 }, chains = 1, warmup = 5, draws = draws, thin = 1, seed = 1, compile = false,
+    output = prefix, resume = true,
   })
 end
 
@@ -38,6 +39,7 @@ local function try(body)
   if fit then
     refusal.or_result(tostring, fit)
   end
+  return fit
 end
 
 return setmetatable({ examples = examples, try = try }, { __gc = function() shell.remove_folder(folder) end })

@@ -6,7 +6,7 @@ local guard = require "ergodic.guard"
 
 local plain = {}
 
-local MOST_DEPTH = 100
+local MOST_DEPTH, MOST_COUNT = 100, 1 << 60
 
 local key_rank = { boolean = 1, number = 2, string = 3 }
 
@@ -110,18 +110,37 @@ function plain.decode(bytes)
   return (read(bytes, 1, {}, 1))
 end
 
----Nil unless the bytes hold a table whose fields have these types.
----@param bytes string
----@param types table<string, string> as `math.type` or else `type` gives them
----@return any
-function plain.decode_record(bytes, types)
-  local record = guard.attempt(plain.decode, bytes)
-  for name, kind in pairs(types) do
-    if type(record) ~= "table" or (math.type(record[name]) or type(record[name])) ~= kind then
-      return nil
+---A type as `math.type` or else `type` gives it, with "?" after it if it may be nil; or "count". Or a table of
+---the forms of a table's fields, in which `each` is that of every entry, and `optional` lets the table be nil.
+---@alias ergodic.Form string|table
+
+---@param value any
+---@param form ergodic.Form
+---@return boolean
+local function has_form(value, form)
+  local kind = math.type(value) or type(value)
+  if form == "count" then
+    return kind == "integer" and value >= 0 and value <= MOST_COUNT
+  elseif type(form) == "string" then
+    return form == kind or form == kind .. "?" or value == nil and form:sub(-1) == "?"
+  elseif kind ~= "table" then
+    return value == nil and form.optional == true
+  end
+  for key, part in pairs(form.each and value or form) do
+    if key ~= "optional" and not has_form(value[key], form.each or part) then
+      return false
     end
   end
-  return record
+  return true
+end
+
+---Nil unless the bytes hold a value of this form.
+---@param bytes string
+---@param form ergodic.Form
+---@return any
+function plain.decode_record(bytes, form)
+  local record = guard.attempt(plain.decode, bytes)
+  return has_form(record, form) and record or nil
 end
 
 return plain

@@ -26,10 +26,16 @@ local PROBE_DISTANCES = { 0, 0.01, 0.1 }
 ---@field probes { values: number[], log_density: number }[]
 ---@field processor string
 
-local FIELD_TYPES = {
-  engine = "string", parameters = "table", fixed = "table", seed = "integer", chain_id = "integer",
-  warmup = "integer", kernel = "string", compiled = "boolean", probes = "table", processor = "string",
-}
+---The form of a saved chain.
+---@param engine string the form of its engine
+---@return ergodic.Form
+function saved.form(engine)
+  return {
+    engine = engine, parameters = "table", fixed = { each = "float" }, seed = "integer", chain_id = "integer",
+    warmup = "count", kernel = "string", compiled = "boolean", processor = "string",
+    probes = { each = { values = { each = "float" }, log_density = "float" } },
+  }
+end
 
 ---@param value any
 ---@return any
@@ -160,7 +166,7 @@ function saved.read(call, text)
     errors.raise("%s: the chain was saved in format version %d, and this build reads %d", call, version, VERSION)
   end
   local body = text:sub(position)
-  local record = core.checksum(body) == checksum and plain.decode_record(body, FIELD_TYPES)
+  local record = core.checksum(body) == checksum and plain.decode_record(body, saved.form("string"))
   if not record then
     errors.raise("%s: the saved chain is damaged: its checksum or contents are wrong", call)
   end
@@ -171,7 +177,7 @@ end
 ---@param record ergodic.Saved
 ---@return ergodic.Kernel?
 function saved.kernel(record)
-  return rebuild(plain.decode(record.kernel))
+  return rebuild(plain.decode_record(record.kernel, "table"))
 end
 
 ---Gives the options that were left out their saved values, and starts the chain at the saved state.
@@ -235,7 +241,7 @@ function saved.load(record, walker)
   local call, differs = walker.setup.problem.call, saved.difference(record, walker)
   if differs then
     errors.raise("%s: the chain was saved with %s", call, differs)
-  elseif not walker.engine:load(record.engine) then
+  elseif not walker.engine:load(record.engine) or plain.encode(walker:state()) ~= plain.encode(record.state) then
     errors.raise("%s: the saved chain is damaged, or was saved by another build", call)
   elseif record.processor ~= core.processor() then
     return ("saved on %s and restored on %s: the chain is valid, but its bits may differ from an unbroken run's")

@@ -4,6 +4,7 @@ local core = require "ergodic.core"
 local disk = require "ergodic.sampling.output.disk"
 local errors = require "ergodic.errors"
 local plain = require "ergodic.sampling.plain"
+local saved = require "ergodic.sampling.saved"
 
 local checkpoint = {}
 
@@ -22,10 +23,16 @@ local HEADER = "<c" .. #MAGIC .. "j"
 ---@field last_draw? { values: number[], log_density: number }
 ---@field slot? integer the file that it was read from
 
-local FIELD_TYPES = {
-  identity = "table", engine = "string", steps = "integer", draws = "integer", processors = "table",
+local FORM = {
+  identity = {
+    mark = "integer", chain = saved.form("nil"), chains = "count", thin = "count", names = { each = "string" },
+    given = { kernel = "boolean", warmup = "integer?", compile = "boolean?" }, refusal = "string?",
+    derived_only = "boolean?", init = "integer?", data = "integer?", trials = { each = "table" },
+  },
+  last_draw = { optional = true, values = { each = "float" }, log_density = "float" },
+  engine = "string", steps = "count", draws = "count", processors = "table",
   warmup_seconds = "float", sampling_seconds = "float",
-  offset = "integer", rows = "integer", bytes = "integer", sum = "integer",
+  offset = "count", rows = "count", bytes = "count", sum = "integer",
 }
 
 ---@param stem string
@@ -66,7 +73,7 @@ function checkpoint.read(call, path)
   if version ~= VERSION then
     errors.raise("%s: %s has format version %d, and this build reads %d", call, path, version, VERSION)
   end
-  return plain.decode_record(text:sub(after), FIELD_TYPES)
+  return plain.decode_record(text:sub(after), FORM)
 end
 
 return checkpoint

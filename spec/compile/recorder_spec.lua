@@ -116,6 +116,11 @@ describe("the recorder", function()
     assert.is_false(compiled.jumps)
   end)
 
+  it("keeps a rounding apart from its neighbours where doubles are sparse", function()
+    local path = core.record_path(function(x) return x[1] // 1 end, { 1e20 }, {}).path
+    assert.same({ true, false }, { path:holds({ 1e20 }), path:holds({ 2e20 }) })
+  end)
+
   it("hands discrete parameters over as plain numbers", function()
     local f = function(x) return x[2] == 1 and x[1] ^ 2 or ({ [2] = 3, [3] = 4 })[x[2]] * x[1] end
     local compiled = assert(compile.density(f, { { 0.5, 1 } }, { discrete = { [2] = true } }))

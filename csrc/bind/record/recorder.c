@@ -103,9 +103,10 @@ bool erg_compare(erg_recorder *recorder, erg_op op, erg_value a, erg_value b) {
 
 double erg_guarded_floor(erg_recorder *recorder, erg_value a) {
   double whole = floor(a.number);
+  double next = fmax(whole + 1, nextafter(whole, INFINITY)); /* past 2^53, adding 1 does nothing */
   add_guard(recorder, erg_binary(&recorder->builder, ERG_OP_AT_MOST, erg_constant(whole), a));
   recorder->roundings +=
-      add_guard(recorder, erg_binary(&recorder->builder, ERG_OP_LESS, a, erg_constant(whole + 1)));
+      add_guard(recorder, erg_binary(&recorder->builder, ERG_OP_LESS, a, erg_constant(next)));
   return whole;
 }
 

@@ -20,23 +20,6 @@ erg_stream erg_stream_derive(uint64_t seed, const char *purpose, uint64_t number
   return stream;
 }
 
-static unsigned long gsl_bits(void *stream) {
-  return (unsigned long)(erg_stream_bits(stream) >> 32);
-}
-
-static double gsl_uniform(void *stream) {
-  return erg_stream_uniform(stream);
-}
-
-gsl_rng erg_stream_as_gsl(erg_stream *stream) {
-  static const gsl_rng_type type = {.name = "xoshiro256++",
-                                    .max = UINT32_MAX,
-                                    .size = sizeof(erg_stream),
-                                    .get = gsl_bits,
-                                    .get_double = gsl_uniform};
-  return (gsl_rng){&type, stream};
-}
-
 uint64_t erg_stream_below(erg_stream *stream, uint64_t bound) {
   uint64_t biased_below = (0 - bound) % bound;
   uint64_t bits = erg_stream_bits(stream);

@@ -2,7 +2,6 @@
 #ifndef ERG_BASE_STREAM_H
 #define ERG_BASE_STREAM_H
 
-#include <gsl/gsl_rng.h>
 #include <math.h>
 #include <stdint.h>
 
@@ -12,9 +11,6 @@ typedef struct {
 
 /* The stream depends on these three values alone, so any chain or replicate can be replayed. */
 erg_stream erg_stream_derive(uint64_t seed, const char *purpose, uint64_t number);
-
-/* The stream as a GSL generator. It shares the stream's state. */
-gsl_rng erg_stream_as_gsl(erg_stream *stream);
 
 static inline uint64_t erg_rotate_left(uint64_t bits, int by) {
   return (bits << by) | (bits >> (64 - by));

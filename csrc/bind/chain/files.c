@@ -10,6 +10,11 @@
 #include "bind/chain/parts.h"
 #include "bind/context.h"
 
+/* Where a lock cannot belong to a handle, it belongs to the process. */
+#ifndef F_OFD_SETLK
+#define F_OFD_SETLK F_SETLK
+#endif
+
 /* The workers of a run that was killed hold its lock for a moment longer. */
 enum { LOCK_TRIES = 50, LOCK_PAUSE_NANOSECONDS = 10000000 };
 
@@ -54,7 +59,6 @@ void erg_open_files(lua_State *L) {
   static const luaL_Reg functions[] = {{"sync_file", sync_file},
                                        {"truncate_file", truncate_file},
                                        {"lock_bytes", lock_bytes},
-
                                        {NULL, NULL}};
   erg_set_functions(L, functions);
 }

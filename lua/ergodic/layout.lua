@@ -61,7 +61,13 @@ local function param_like(value, lenient)
     return params.real(length)
   end
   local columns = type(value) == "table" and array_length(rawget(value, 1), is_number)
-  local rows = columns and array_length(value, function(row) return array_length(row, is_number) == columns end)
+  local fits = {} -- one row may stand in many places
+  local rows = columns and array_length(value, function(row)
+    if type(row) == "table" and not fits[row] then
+      fits[row] = array_length(row, is_number) == columns
+    end
+    return fits[row] == true
+  end)
   return rows and params.real(rows, columns --[[@as integer]]) or nil
 end
 
@@ -102,10 +108,12 @@ local function build(value, to_param, traits)
   elseif type(value) ~= "table" then
     return nil, errors.describe(value)
   else
-    local keys = {}
+    local keys, known = {}, {}
     for key, entry in next, value do
-      if not (type(key) == "string" or math.type(key) == "integer") or not to_param(entry) then
+      if not (type(key) == "string" or math.type(key) == "integer") or not (known[entry] or to_param(entry)) then
         return nil, ("%s in its field %s"):format(errors.describe(entry), errors.describe(key))
+      elseif type(entry) == "table" then
+        known[entry] = true
       end
       keys[#keys + 1] = key
     end

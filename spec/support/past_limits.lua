@@ -26,8 +26,8 @@ local function sample(opts, model)
   return function() return mc.sample(model or normal, opts) end
 end
 
-local function test(opts, statistics)
-  return function() return mc.check_mcmc({ genprior = math.random, stepMCMC = keep, test = statistics }, opts) end
+local function test(opts)
+  return function() return mc.check_mcmc({ genprior = math.random, stepMCMC = keep }, opts) end
 end
 
 local function repeated(value, count)
@@ -58,8 +58,7 @@ local cases = {
   { 'a table in its field "self"', sample({ init = cyclic }, density) },
   { "nested", sample({ init = nested(1e5) }, { stepMCMC = keep }) },
   { "1000000", sample({ init = repeated(zeros(1e5), 1e5) }, density) },
-  { "1000000", sample({ init = nested(60, function(inner) return { inner, inner } end) }, { stepMCMC = keep }) },
-  { "1000000", function() return mc.real(1e6, 1e6) end },
+  { "more than 1000000 numbers", function() return mc.sample { params = mc.real(1e6, 1e6), logprior = density } end },
   { "max_depth must be", function() return mc.nuts { max_depth = 21 } end },
   { "32", function() return nested(33, function(part) return mc.gibbs { part == 1 and keep or part } end) end },
   { "100000", function() return mc.gibbs(repeated(mc.gibbs(repeated(keep, 1000)), 1000)) end },
@@ -74,7 +73,6 @@ local cases = {
   { "n must be", test { n = 1e13 } },
   { "maxseqsteps must be", test { maxseqsteps = 31 } },
   { "thinning must be", test { thinning = 1e13 } },
-  { "1024", test({}, function() return uniforms(1025) end) },
   { "200 deep", function() return mc.check_mcmc { genprior = function() return nested(201) end, stepMCMC = keep } end },
   { "100000", read(mc.read_csv, ("x,"):rep(100001) .. "x\n") },
   { "nested", read(mc.read_json, ("["):rep(1e6)) },

@@ -57,6 +57,18 @@ describe("the Bernoulli test", function()
     end
   end)
 
+  it("stops a long run four or five standard errors from the threshold", function()
+    -- Successes are spread evenly, so that the excess over a half grows steadily.
+    local calls = 0
+    local function steady()
+      calls = calls + 1
+      return math.floor(calls * 0.504) > math.floor((calls - 1) * 0.504)
+    end
+    local result = check(steady, { buckets = { { "low", 0, 0.501 }, { "ok", 0.5, 1 } }, ok = "ok" })
+    assert.equal("pass", result.verdict)
+    assert.near(4.5, 0.004 * math.sqrt(result.replicates) / 0.5, 0.7)
+  end)
+
   it("is untested when the trials run out", function()
     local result = check(coin(0.95), { buckets = COVERAGE, ok = "ok", max_trials = 100, seed = 1 })
     assert.same({ "untested", 100 }, { result.verdict, result.replicates })

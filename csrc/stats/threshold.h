@@ -4,14 +4,16 @@
 #ifndef ERG_STATS_THRESHOLD_H
 #define ERG_STATS_THRESHOLD_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/arena.h"
 
 typedef struct {
   double threshold, epsilon;
-  /* After `trials`, at most `lower` successes decide for below and at least `upper` for above. */
-  int64_t trials, lower, upper;
+  /* At a look, at most `lower` successes decide for below and at least `upper` for above. */
+  int64_t lower, upper;
+  int64_t trials, last_look;
   double spent_lower, spent_upper;
   /* The chances of lower + 1, lower + 2, ... successes with no boundary hit yet, from `first`. */
   double *chance, *spare;
@@ -20,7 +22,8 @@ typedef struct {
 
 erg_threshold_test erg_threshold_start(double threshold, double epsilon, erg_arena *arena);
 
-/* Moves the boundaries on by one trial, in time proportional to the gap between them. */
-void erg_threshold_advance(erg_threshold_test *test, erg_arena *arena);
+/* Counts one trial, and returns whether the boundaries hold for it. A look costs time in proportion
+ * to the gap between them, so a long run looks only each time that it has grown by 1 / 128. */
+bool erg_threshold_advance(erg_threshold_test *test, erg_arena *arena);
 
 #endif

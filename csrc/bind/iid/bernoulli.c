@@ -58,7 +58,8 @@ static bool record_trial(trial_run *run, int outcome, erg_arena *arena) {
   run->successes += outcome;
   for (size_t i = run->first; i < run->end; i++) {
     erg_threshold_test *test = &run->tests[i];
-    erg_threshold_advance(test, arena);
+    if (!erg_threshold_advance(test, arena))
+      continue;
     if (run->successes >= test->upper)
       run->first = i + 1;
     else if (run->successes <= test->lower)

@@ -9,6 +9,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __SANITIZE_ADDRESS__
+/* Keeps modules loaded until exit, so that a report of a leak can name them. */
+int dlclose(void *module);
+int dlclose(void *module) {
+  return !module;
+}
+#endif
+
 typedef struct {
   size_t live_bytes;
   lua_Integer count, failing; /* `failing` is 0 outside an attempt */

@@ -17,7 +17,7 @@ end
 
 ---Whether a message points at the user's line or a spec's, and is not one of Lua's own.
 function refusal.is_clear(message)
-  local first_line = type(message) == "string" and message:match("[^\n]*") or ""
+  local first_line = type(message) == "string" and message:match('[^\n"]*') or "" -- up to any quoted input
   for _, raw in ipairs(RAW_ERRORS) do
     if first_line:find(raw, 1, true) then
       return false

@@ -123,25 +123,17 @@ describe("NUTS", function()
     assert.near(0.01, fit:summary()["b[3]"].mean, 5 * fit:summary()["b[3]"].mcse_mean)
   end)
 
-  it("does not settle on the plateau where a fitted curve is zero", function()
-    local function radiance(wavelength, temperature)
-      return 1.19e-16 / wavelength ^ 5 / (math.exp(0.0144 / (wavelength * temperature)) - 1)
-    end
-    local model = {
-      params = { area = mc.positive(), temperature = mc.positive() },
-      logprior = function(p)
-        local total = mc.lognormal.logpdf(p.temperature, 4, 2) + mc.lognormal.logpdf(p.area, -145, 10)
-        for i = 1, 15 do
-          local seen = 1e-20 * radiance(2e-7 * i, 5800)
-          total = total + mc.normal.logpdf(seen, p.area * radiance(2e-7 * i, p.temperature), 0.03 * seen)
-        end
-        return total
-      end,
+  it("takes more trajectories for each draw where one mixes slowly", function()
+    local banana = {
+      params = { a = mc.real(), b = mc.real() },
+      logprior = function(p) return mc.normal.logpdf(p.a, 0, 1) + mc.normal.logpdf(p.b, p.a ^ 2, 0.5) end,
     }
-    for seed = 1, 10 do
-      local fit = sample(model, { seed = seed })
-      assert.is_true(not fit.converged or math.abs(fit:summary().temperature.mean - 5800) < 100)
-    end
+    local sizes = array(5, function(seed)
+      local fit = sample(banana, { seed = seed })
+      assert_moments(fit, "a", 0, 1)
+      return fit:summary().a.ess_bulk
+    end)
+    assert.is_true(mc.sum(sizes) / #sizes > 1000) -- single trajectories give about 350
   end)
 
   it("finds a support far from zero, and takes its walls for no divergence", function()

@@ -274,14 +274,14 @@ end)
 describe("an interrupted run", function()
   for _, compile in ipairs({ true, false }) do
     it("keeps its draws and can go on exactly, with compile = " .. tostring(compile), function()
-      local kernel = mc.metropolis { scale = 0.5 }
+      local kernel, init = mc.metropolis { scale = 0.5 }, { mu = 1, sigma = 1 }
       stop_by_hook(function()
-        sample { compile = compile, kernel = kernel, chains = 2, draws = 1e5, thin = 20 }
+        sample { init = init, compile = compile, kernel = kernel, chains = 2, draws = 1e5, thin = 20 }
       end, 60, 1000)
       local fit = interrupted()
       assert.is_true(fit.interrupted)
       local draws = #fit:extend(2):draws("mu", 1)
-      local whole = sample { compile = compile, kernel = kernel, chains = 2, draws = draws, thin = 20 }
+      local whole = sample { init = init, compile = compile, kernel = kernel, chains = 2, draws = draws, thin = 20 }
       assert.same(all_draws(whole), all_draws(fit))
       assert.is_nil(interrupted())
     end)

@@ -11,6 +11,7 @@
 
 enum {
   MOST_ROUNDS = 60,
+  MOST_TOP_ROUNDS = 4,
   MOST_SWEPT_SINGLY = 24, /* with more coordinates, gradients find most scales all at once */
   SHAKES = 4
 };
@@ -116,6 +117,20 @@ void erg_climb_slopes(erg_climber *climber, erg_target *target, erg_point *point
     if (point->log_density - before < FAR_OFF)
       return;
   }
+}
+
+bool erg_climb_to_top(erg_climber *climber, erg_target *target, erg_point *point,
+                      erg_stream *stream, double *scales) {
+  const double negligible = 0.01;
+  erg_ascent_goal goal = {.most_steps = 60, .stride = 1, .steepness = 1e-5};
+  for (int round = 0; round < MOST_TOP_ROUNDS; round++) {
+    double steepness = erg_ascend(climber->ascent, target, point, scales, goal);
+    double before = point->log_density;
+    sweep(climber, target, point, stream, scales, negligible, false);
+    if (steepness < 1 && point->log_density - before < negligible)
+      return true;
+  }
+  return false;
 }
 
 /* More than the way from the typical set to the mode. */

@@ -30,6 +30,10 @@ bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, er
 void erg_climb_slopes(erg_climber *climber, erg_target *target, erg_point *point,
                       erg_stream *stream, double *scales);
 
+/* Goes on from there to within about 0.01 of the top, and returns whether it found one. */
+bool erg_climb_to_top(erg_climber *climber, erg_target *target, erg_point *point,
+                      erg_stream *stream, double *scales);
+
 /* Sends climber->scout from the point towards the top, and returns whether it gained much. */
 bool erg_scout_ahead(erg_climber *climber, erg_target *target, const erg_point *point,
                      const double *scales);

@@ -16,4 +16,9 @@ erg_hessian *erg_hessian_new(erg_arena *arena, size_t dim);
  * definite. */
 bool erg_fit_hessian(erg_hessian *hessian, erg_target *target, const double *x, erg_metric *metric);
 
+/* The log of how much more volume a normal density with the curvature at x has than one with these
+ * scales and no correlation. NaN unless x is a peak. */
+double erg_log_volume(erg_hessian *hessian, erg_target *target, const double *x,
+                      const double *scales);
+
 #endif

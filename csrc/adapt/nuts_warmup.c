@@ -8,9 +8,18 @@
 #include "adapt/climb.h"
 #include "adapt/fisher.h"
 #include "adapt/hessian.h"
+#include "adapt/jumps.h"
 
 enum { MANY_DIMENSIONS = 10000 }; /* from here on, memory limits the window */
 enum { FEWEST_DRAWS = 4, MOST_DRAWS = 256, EARLY_STEPS = 30, EARLY_DEPTH = 6 };
+enum { SETTLED_STEPS = 60, MOST_GRADIENTS = 256 }; /* for a step of several trajectories */
+
+/* A step size grows past this only slowly: from 2 on, a normal target flings a trajectory away. */
+static const double LONG_STEP = 1.6;
+/* Misfits: of a target that is all but normal, and of one that needs a longer warm-up. */
+static const double NEARLY_NORMAL = 1.025, FAR_FROM_NORMAL = 1.2;
+/* From one draw to the next. It makes a draw worth about half an independent one. */
+static const double AIMED_CORRELATION = 0.3;
 
 typedef struct {
   erg_adapter adapter;
@@ -23,11 +32,14 @@ typedef struct {
 
   size_t step;
   erg_window window;
+  erg_jumps jumps; /* since the last fit but one */
   struct {
     double acceptance;          /* the aim */
     double crossings, last_gap; /* of the acceptance over its aim */
     double log_sum, log_count;  /* of the step sizes to average */
     double density_sum;         /* of the log densities since the last fit */
+    double misfit;              /* at the last fit */
+    double gradients;           /* of the steps in `jumps` */
     double walls;               /* met since the last fit */
   } tuning;
 } warmup;
@@ -63,7 +75,8 @@ static void tune_step_size(warmup *self, double acceptance) {
   self->tuning.crossings += gap * self->tuning.last_gap < 0;
   self->tuning.last_gap = gap;
   double step_size = self->nuts->step_size * exp(gap * 3 / (2 + self->tuning.crossings));
-  self->nuts->step_size = fmin(fmax(step_size, 1e-100), 1e100);
+  double most = fmin(fmax(LONG_STEP, 1.1 * self->nuts->step_size), 1e100);
+  self->nuts->step_size = fmin(fmax(step_size, 1e-100), most);
   if (self->step > self->last_fit + (self->steps - self->last_fit) / 4) {
     self->tuning.log_sum += log(self->nuts->step_size);
     self->tuning.log_count++;
@@ -122,7 +135,8 @@ static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {
   if (metric->lower && metric->kind != ERG_METRIC_DENSE && (cheaper || request == ERG_METRIC_DENSE))
     erg_metric_make_dense(metric);
   erg_window_whiten(&self->window, metric);
-  self->tuning.acceptance = aimed_acceptance(self->nuts, erg_window_misfit(&self->window));
+  self->tuning.misfit = erg_window_misfit(&self->window);
+  self->tuning.acceptance = aimed_acceptance(self->nuts, self->tuning.misfit);
   self->tuning.walls = 0;
   self->tuning.crossings = 0;
 }
@@ -133,6 +147,36 @@ static void note_density(warmup *self, double log_density) {
   self->tuning.density_sum += log_density;
   double mean = self->tuning.density_sum / (self->step - self->last_fit);
   self->nuts->high_density = mean + 2.7 * sqrt(0.5 * fmax(self->nuts->metric.dim, 10));
+}
+
+/* With a step size of the user's, or among other kernels, a step is one trajectory. */
+static bool may_repeat(const warmup *self) {
+  return self->step >= SETTLED_STEPS && self->nuts->options.step_size == 0 &&
+         !self->nuts->was_moved && self->tuning.misfit > NEARLY_NORMAL;
+}
+
+/* The effective draws for each gradient hardly depend on how many trajectories make a step. So a
+ * chain that mixes slowly takes more, and the usual number of draws is enough. */
+static void choose_trajectories(warmup *self) {
+  double correlation = fmin(fmax(erg_jumps_correlation(&self->jumps), 0.01), 0.99);
+  double needed = log(AIMED_CORRELATION) / log(correlation);
+  double affordable = MOST_GRADIENTS * self->jumps.count / self->tuning.gradients;
+  double count = fmin(ceil(self->nuts->trajectories * fmin(needed, affordable) - 0.1),
+                      ERG_NUTS_MOST_TRAJECTORIES);
+  /* A warm-up that missed the slow tails would ask for too few. */
+  double fewest = self->tuning.misfit > FAR_FROM_NORMAL && affordable >= 1 ? 2 : 1;
+  self->nuts->trajectories = may_repeat(self) ? (size_t)fmax(count, fewest) : 1;
+}
+
+static void pace(warmup *self, const erg_point *point, const erg_step_report *report) {
+  if (self->step == self->last_fit / 2 && may_repeat(self) && self->tuning.misfit > FAR_FROM_NORMAL)
+    self->nuts->trajectories = 2;
+  if (self->step <= self->last_fit / 2)
+    return;
+  erg_jumps_add(&self->jumps, point->x);
+  self->tuning.gradients += report->evaluations;
+  if (self->step == self->steps)
+    choose_trajectories(self);
 }
 
 static bool is_time_to_fit(const warmup *self) {
@@ -157,6 +201,7 @@ static void observe(erg_adapter *adapter, erg_target *target, const erg_point *p
     note_density(self, point->log_density);
   if (is_time_to_fit(self))
     fit_metric(self, target, stream);
+  pace(self, point, report);
   limit_depth(self);
 }
 
@@ -164,6 +209,7 @@ static void transfer(erg_adapter *adapter, erg_archive *archive) {
   warmup *self = (warmup *)adapter;
   erg_archive_count(archive, &self->step, self->steps);
   erg_archive_bytes(archive, &self->tuning, sizeof self->tuning);
+  erg_jumps_transfer(&self->jumps, archive);
   if (self->step < self->last_fit)
     erg_window_transfer(&self->window, archive);
 }
@@ -182,6 +228,7 @@ erg_adapter *erg_nuts_warmup_new(erg_arena *arena, erg_kernel *kernel,
                    .spacing = spacing,
                    .climber = erg_climber_new(arena, dim),
                    .stretcher = erg_stretcher_new(arena, &nuts->metric),
+                   .jumps = erg_jumps_new(arena, dim),
                    .window = erg_window_new(arena, dim, 1 + last_fit / spacing)};
   self->tuning.acceptance = aimed_acceptance(nuts, 1);
   if (nuts->metric.lower) {

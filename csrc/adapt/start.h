@@ -8,10 +8,14 @@
  * magnitudes. Returns false after some thousands of evaluations. */
 bool erg_find_start(erg_target *target, erg_point *point, erg_stream *stream);
 
-/* A start for a chain that was given none: the best of a few climbs from erg_find_start. A later
- * climb wins only if the earlier one ended where there is next to no mass, so chains still spread
- * over the modes that matter. `try_extremes` is for a target that cannot raise an error. */
+/* Looks for the peak with the most mass, by climbs from many places, some of them extreme. Returns
+ * false if there are too many dimensions for that, or no finite density. */
+bool erg_survey(erg_arena *arena, erg_target *target, erg_point *point, erg_stream *stream);
+
+/* A start for a chain that was given none: the best of a few climbs from erg_find_start, or of one
+ * such and one from `landmark` unless that is NULL. A later climb wins only if the earlier one
+ * ended where there is next to no mass, so chains still spread over the modes that matter. */
 bool erg_choose_start(erg_arena *arena, erg_target *target, erg_point *point, erg_stream *stream,
-                      bool try_extremes);
+                      const double *landmark);
 
 #endif

@@ -191,12 +191,23 @@ static bool met_neck(const sampler *nuts) {
   return nuts->integrator.highest_rough > nuts->tuning.high_density;
 }
 
+/* Moves the chosen point along one trajectory, and adds that to the report. */
+static void travel(sampler *nuts, erg_target *target, erg_stream *stream, erg_step_report *report) {
+  launch(nuts, stream);
+  int depth = (int)grow(nuts, target, stream);
+  report->tree_depth = depth > report->tree_depth ? depth : report->tree_depth;
+  report->acceptance += mean_acceptance(nuts) / nuts->tuning.trajectories;
+  report->evaluations += nuts->integrator.evaluations;
+  report->divergent |= nuts->divergent || met_neck(nuts);
+}
+
 static void step(erg_kernel *kernel, erg_target *target, erg_point *point, erg_stream *stream,
                  erg_step_report *report) {
   sampler *nuts = (sampler *)kernel;
   size_t bytes = nuts->tuning.metric.dim * sizeof(double);
   memcpy(nuts->chosen.x, point->x, bytes);
   nuts->chosen.log_density = point->log_density;
+  nuts->tuning.was_moved = !point->has_gradient;
   if (point->has_gradient) {
     memcpy(nuts->chosen.gradient, point->gradient, bytes);
   } else {
@@ -205,13 +216,10 @@ static void step(erg_kernel *kernel, erg_target *target, erg_point *point, erg_s
     nuts->tuning.high_density = INFINITY;
   }
 
-  launch(nuts, stream);
-  report->tree_depth = (int)grow(nuts, target, stream);
-  report->acceptance = mean_acceptance(nuts);
+  for (size_t done = 0; done < nuts->tuning.trajectories; done++)
+    travel(nuts, target, stream, report);
   report->step_size = nuts->tuning.step_size;
   report->energy = nuts->chosen.energy;
-  report->evaluations = nuts->integrator.evaluations;
-  report->divergent = nuts->divergent || met_neck(nuts);
 
   memcpy(point->x, nuts->chosen.x, bytes);
   memcpy(point->gradient, nuts->chosen.gradient, bytes);
@@ -225,6 +233,7 @@ static void transfer(erg_kernel *kernel, erg_archive *archive) {
   erg_archive_doubles(archive, &tuning->step_size, 1);
   erg_archive_doubles(archive, &tuning->high_density, 1);
   erg_archive_count(archive, &tuning->depth_limit, (size_t)tuning->options.max_depth);
+  erg_archive_count(archive, &tuning->trajectories, ERG_NUTS_MOST_TRAJECTORIES);
 }
 
 /* Hands out the next vector of a block. */
@@ -245,6 +254,7 @@ erg_kernel *erg_nuts_new(erg_arena *arena, size_t dim, const erg_nuts_options *o
                             .metric = erg_metric_new(arena, dim, options->metric),
                             .step_size = options->step_size > 0 ? options->step_size : 1,
                             .high_density = INFINITY,
+                            .trajectories = 1,
                             .depth_limit = (size_t)options->max_depth};
 
   /* A step size that the user chose is taken as it is. */

@@ -5,7 +5,7 @@
 #include "kernel/kernel.h"
 #include "kernel/metric.h"
 
-enum { ERG_NUTS_MOST_DEPTH = 20 };
+enum { ERG_NUTS_MOST_DEPTH = 20, ERG_NUTS_MOST_TRAJECTORIES = 8 };
 
 typedef struct {
   erg_metric_kind metric;
@@ -22,6 +22,8 @@ typedef struct {
   double step_size;
   double high_density; /* a rough step from above this log density counts as a divergence */
   size_t depth_limit;  /* options.max_depth, or less early in warm-up */
+  size_t trajectories; /* in each step, one after another */
+  bool was_moved;      /* before the last step, by something else */
   bool met_wall;       /* the last trajectory ended at the edge of the support */
 } erg_nuts;
 

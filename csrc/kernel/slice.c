@@ -1,11 +1,13 @@
-/* Doubling and shrinking, from Neal (2003), "Slice sampling", figures 4 to 6. Both take time
- * logarithmic in the error of the first width, so units and heavy tails cost little. */
+/* Stepping out, doubling and shrinking, from Neal (2003), "Slice sampling", figures 3 to 6. The
+ * last two take time logarithmic in the error of the first width, so units and heavy tails cost
+ * little. Doubling often overshoots by far, to where a model's own code may fail, so it is kept for
+ * slices that a few steps do not span. */
 #include "kernel/slice.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DOUBLINGS = 200, MOST_SHRINKS = 3000 };
+enum { MOST_CELLS = 8, MOST_DOUBLINGS = 200, MOST_SHRINKS = 3000 };
 
 typedef struct {
   erg_kernel kernel;
@@ -72,16 +74,44 @@ static bool could_return(line *self, mark left, mark right, int doublings, doubl
   return true;
 }
 
+/* Widens a cell by whole cells until both ends are outside, unless that takes too many. Every cell
+ * of the result gives the same answer. */
+static bool step_out(line *self, mark *left, mark *right) {
+  int cells = 1;
+  for (; cells <= MOST_CELLS && mark_is_inside(self, left); cells++)
+    *left = (mark){left->at - 1, UNKNOWN};
+  for (; cells <= MOST_CELLS && mark_is_inside(self, right); cells++)
+    *right = (mark){right->at + 1, UNKNOWN};
+  return cells <= MOST_CELLS;
+}
+
+/* Whether stepping out from `at` would fail too, among the cells of which one starts at `edge`. */
+static bool needs_doubling(line *self, double edge, double at) {
+  mark left = {edge + floor(at - edge), UNKNOWN}, right = {left.at + 1, UNKNOWN};
+  return !step_out(self, &left, &right);
+}
+
+/* Returns how often it doubled. */
+static int double_out(line *self, mark *left, mark *right, erg_stream *stream) {
+  int doublings = 0;
+  for (; doublings < MOST_DOUBLINGS && reaches_slice(self, left, right); doublings++) {
+    if (erg_stream_uniform(stream) < 0.5)
+      *left = (mark){2 * left->at - right->at, UNKNOWN};
+    else
+      *right = (mark){2 * right->at - left->at, UNKNOWN};
+  }
+  return doublings;
+}
+
 static void update(line *self, erg_stream *stream) {
   self->depth = -log(erg_stream_uniform(stream));
-  mark left = {-erg_stream_uniform(stream), UNKNOWN};
-  mark right = {left.at + 1, UNKNOWN};
+  double edge = -erg_stream_uniform(stream);
+  mark left = {edge, UNKNOWN}, right = {edge + 1, UNKNOWN};
   int doublings = 0;
-  for (; doublings < MOST_DOUBLINGS && reaches_slice(self, &left, &right); doublings++) {
-    if (erg_stream_uniform(stream) < 0.5)
-      left = (mark){2 * left.at - right.at, UNKNOWN};
-    else
-      right = (mark){2 * right.at - left.at, UNKNOWN};
+  if (!step_out(self, &left, &right)) {
+    left = (mark){edge, UNKNOWN};
+    right = (mark){edge + 1, UNKNOWN};
+    doublings = double_out(self, &left, &right, stream);
   }
 
   double ends[2] = {left.at, right.at};
@@ -89,7 +119,8 @@ static void update(line *self, erg_stream *stream) {
     double at = ends[0] + erg_stream_uniform(stream) * (ends[1] - ends[0]);
     bool inside = is_inside(self, at);
     double log_density = self->trial_density;
-    if (inside && could_return(self, left, right, doublings, at)) {
+    if (inside && could_return(self, left, right, doublings, at) &&
+        (doublings == 0 || needs_doubling(self, edge, at))) {
       for (size_t j = 0; j < self->target->dim; j++)
         self->owner->origin[j] += at * self->owner->direction[j];
       self->log_density = log_density;

@@ -4,6 +4,7 @@
 #include "adapt/start.h"
 #include "bind/arrays.h"
 #include "bind/chain/description.h"
+#include "bind/chain/forgiving.h"
 #include "bind/chain/parts.h"
 #include "bind/chain/polled.h"
 #include "bind/chain/shape.h"
@@ -109,21 +110,29 @@ static int log_density(lua_State *L) {
   return gradient ? 2 : 1;
 }
 
-/* find_start(target, climb) returns a point of finite density, or nothing. With `climb` it is the
- * best of a few, each taken towards the typical set. */
+/* find_start(target, effort, landmark) returns a point of finite density, or nothing. The effort
+ * is "any" for the first that is found, "chain" for erg_choose_start or "survey" for erg_survey. */
 static int find_start(lua_State *L) {
-  erg_polled polled = erg_polled_of(L, erg_check_target(L, 1));
+  enum { ANY, CHAIN, SURVEY };
+  static const char *const efforts[] = {"any", "chain", "survey", NULL};
+  int effort = luaL_checkoption(L, 2, NULL, efforts);
+  lua_settop(L, 3);
+  erg_forgiving forgiving = erg_forgiving_of(L, erg_check_target(L, 1), effort == SURVEY);
+  erg_polled polled = erg_polled_of(L, &forgiving.target);
   erg_target *target = &polled.target;
-  bool climb = lua_toboolean(L, 2), runs_no_lua = erg_check_target(L, 1)->thread_safe;
   erg_stream *stream = &erg_context_of(L)->stream;
   erg_lua_arena memory = erg_push_arena(L);
-  double *x = ERG_NEW(&memory.arena, double, 2 * target->dim);
+  double *x = ERG_NEW(&memory.arena, double, 3 * target->dim);
+  double *landmark = lua_toboolean(L, 3) ? x + 2 * target->dim : NULL;
+  if (landmark)
+    erg_read_numbers(L, 3, "landmark", landmark, target->dim);
   erg_point point = {.x = x, .gradient = x + target->dim};
-  if (!(climb ? erg_choose_start(&memory.arena, target, &point, stream, runs_no_lua)
-              : erg_find_start(target, &point, stream)))
-    return 0;
-  erg_push_numbers(L, x, target->dim);
-  return 1;
+  bool found = effort == ANY     ? erg_find_start(target, &point, stream)
+               : effort == CHAIN ? erg_choose_start(&memory.arena, target, &point, stream, landmark)
+                                 : erg_survey(&memory.arena, target, &point, stream);
+  if (found)
+    erg_push_numbers(L, x, target->dim);
+  return found;
 }
 
 /* The arguments (blocks, values) that the next two functions share. */

@@ -7,6 +7,7 @@ local misfit = require "ergodic.sampling.misfit"
 local starts = {}
 
 local PRIOR_TRIES = 100
+local IN_VAIN = "wherever a start was sought; pass init, or declare a bounded parameter with mc.interval(low, high)"
 
 ---@param problem ergodic.Problem
 ---@param values number[]
@@ -92,12 +93,34 @@ local function central_values(problem, whole)
   return with_fixed(problem, core.constrain(blocks, values, origin))
 end
 
+---The end of the survey of each recording, or of each problem without one; false if it found nothing.
+---@type table<table, number[]|false>
+local landmarks = setmetatable({}, { __mode = "k" })
+
+---The peak with the most mass that a wide search finds, on the unconstrained scale. It depends on the seed
+---alone, so all chains share the work. It may switch streams.
+---@param problem ergodic.Problem
+---@param density userdata
+---@return number[]|false
+local function survey(problem, density)
+  local key = problem.compiled or problem
+  if landmarks[key] == nil then
+    local blocks, dim = problem:free_blocks()
+    core.switch_streams(problem.seed, "survey")
+    landmarks[key] = dim > 0 and not problem.model.genprior
+      and core.find_start(core.unconstrained_target(density, blocks, central_values(problem, 1), true), "survey")
+      or false
+  end
+  return landmarks[key]
+end
+
 ---A start without `init`, from the current stream: a draw from the prior, or else the end of a search.
 ---@param problem ergodic.Problem
 ---@param density userdata
 ---@param anywhere? boolean any finite point will do, however far from the typical set
+---@param landmark? number[]|false from the survey
 ---@return number[]?
-function starts.search(problem, density, anywhere)
+function starts.search(problem, density, anywhere, landmark)
   for try = 1, problem.model.genprior and PRIOR_TRIES or 0 do
     local values = starts.from_prior(problem, try == 1 and problem.hint or nil)
     if values and is_finite_at(density, values) then
@@ -108,7 +131,8 @@ function starts.search(problem, density, anywhere)
   for whole = 1, next(problem.layout.discrete) and 0 or 1, -1 do
     local values = central_values(problem, whole)
     local x = dim == 0 and is_finite_at(density, values) and {}
-      or dim > 0 and core.find_start(core.unconstrained_target(density, blocks, values, true), not anywhere)
+      or dim > 0 and core.find_start(core.unconstrained_target(density, blocks, values, true),
+        anywhere and "any" or "chain", landmark)
     if x then
       return core.constrain(blocks, values, x)
     end
@@ -124,12 +148,13 @@ end
 ---@return number[]
 function starts.of_chain(problem, id, density, anywhere)
   local layout, state = problem.layout, problem:given_state(id)
+  local landmark = state == nil and density and not anywhere and survey(problem, density)
   core.switch_streams(problem.seed, "start", id)
   local values
   if state ~= nil then
     values = with_fixed(problem, layout:flatten(state, problem.init_name))
   elseif density then
-    values = starts.search(problem, density, anywhere)
+    values = starts.search(problem, density, anywhere, landmark)
   else
     values = problem.model.genprior and starts.from_prior(problem)
   end
@@ -142,7 +167,7 @@ function starts.of_chain(problem, id, density, anywhere)
   end
   if density and (state ~= nil or searched_in_vain) then
     local where = problem.restoring and "at the saved state, so the model or the data have changed" or "at init"
-    where = searched_in_vain and "wherever a start was sought; pass init" or where
+    where = searched_in_vain and IN_VAIN or where
     starts.require_finite(problem, density, values, where)
   end
   return values

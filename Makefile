@@ -29,7 +29,7 @@ export ERGODIC_BUILD = $(BUILD)
 RUN_LUA = LUA_PATH='lua/?.lua;lua/?/init.lua;;' LUA_CPATH='$(BUILD)/?.so;;' $(LUA)
 IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all core demo test test-tools bench docs clean
+.PHONY: all core demo test test-slow bench docs clean
 
 # Uses every core unless told otherwise, and waits for `deps` if that was asked for too.
 all: $(filter deps,$(MAKECMDGOALS))
@@ -53,11 +53,11 @@ demo: all
 	@$(RUN_LUA) examples/demo.lua
 
 test: all
-	busted --exclude-tags=browser,packaging
+	busted --exclude-tags=slow,browser,packaging
 
-# These need a browser and LuaRocks, and build the core again.
-test-tools: all
-	busted --tags=browser,packaging
+# The long statistical specs, and those that need a browser or LuaRocks.
+test-slow: all
+	busted --tags=slow,browser,packaging
 
 SUITES ?= $(basename $(notdir $(wildcard bench/suites/*.lua)))
 

@@ -2,7 +2,7 @@
 
 PACKAGES = gcc binutils libc6-dev pkg-config lua5.4 liblua5.4-dev libgsl-dev lua-lpeg lua-cjson lua-readline
 PACKAGES_test = lua-busted gnuplot-nox tmux locales parallel
-PACKAGES_test-tools = $(PACKAGES_test) chromium luarocks lua5.1 git zip unzip
+PACKAGES_test-slow = $(PACKAGES_test) chromium luarocks lua5.1 git zip unzip
 PACKAGES_test-asan = $(PACKAGES_test)
 PACKAGES_test-tsan = $(PACKAGES_test)
 PACKAGES_lint = clang clang-format clang-tidy lua-check

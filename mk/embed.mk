@@ -53,7 +53,7 @@ COMMA_LOCALE := $(BUILD)/locale/de_DE.UTF-8/LC_NUMERIC
 host-files: $(HOSTS) $(COMMA_LOCALE)
 	@:
 
-test bench: hosts
+test test-slow bench: hosts
 sanitized-test: host-files
 lint-tidy: PROJECT_CFLAGS += -Icsrc/include
 $(HOSTS): csrc/include/ergodic.h

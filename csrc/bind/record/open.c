@@ -20,13 +20,15 @@ static erg_recorder *record(lua_State *L, erg_trial trial) {
   return erg_record(L, 1, 2, 3, trial);
 }
 
+/* Returns nil and the two values on top of the stack. */
 static int fail(lua_State *L) {
   luaL_pushfail(L);
-  lua_insert(L, -2);
-  return 2;
+  lua_insert(L, -3);
+  return 3;
 }
 
-/* record_path(f, x, discrete) returns a table about the path through x, or nil and a reason. */
+/* record_path(f, x, discrete) returns a table about the path through x, or nil, a reason, and
+ * whether the reason is an error that the density raised. */
 static int record_path(lua_State *L) {
   erg_recorder *recorder = record(L, (erg_trial){.most_instructions = MOST_INSTRUCTIONS});
   if (!recorder)
@@ -34,6 +36,7 @@ static int record_path(lua_State *L) {
   lua_createtable(L, 0, 6);
   if (!erg_push_path(L, recorder)) {
     lua_pushliteral(L, "the density is too large to compile");
+    lua_pushboolean(L, false);
     return fail(L);
   }
   lua_setfield(L, -2, "path");

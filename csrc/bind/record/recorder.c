@@ -218,7 +218,9 @@ static erg_recorder *push_recorder(lua_State *L, erg_trial trial) {
   return recorder;
 }
 
+/* Pushes the reason, and whether it is an error that the density itself raised. */
 static void push_reason(lua_State *L, const erg_recorder *recorder, int index, int status) {
+  bool raised = false;
   if (recorder->gave_up) {
     lua_getiuservalue(L, index, ERG_RECORDER_REASON);
   } else if (recorder->unclaimed && status == LUA_ERRRUN) {
@@ -232,9 +234,9 @@ static void push_reason(lua_State *L, const erg_recorder *recorder, int index, i
     lua_xmove(recorder->coroutine, L, 1);
     if (status == LUA_ERRMEM)
       lua_error(L);
-    lua_pushfstring(L, "%s (the density does this only with stand-ins for numbers)",
-                    lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error");
+    raised = true;
   }
+  lua_pushboolean(L, raised);
 }
 
 erg_recorder *erg_record(lua_State *L, int function, int point, int discrete, erg_trial trial) {

@@ -78,7 +78,7 @@ void erg_push_recorder_field(lua_State *L, int field);
 
 /* Calls the function at `function` with an array of stand-ins for the numbers at `point`; those
  * whose keys are in the set at `discrete` stay plain, under a guard. Pushes the recorder, and then
- * the reason if it returns NULL. */
+ * if it returns NULL the reason, and whether that is an error of the density's own. */
 erg_recorder *erg_record(lua_State *L, int function, int point, int discrete, erg_trial trial);
 
 /* standin.c */

@@ -90,8 +90,12 @@ end
 ---@return string? why_not
 function Compiled:add_path(x, value)
   self.recordings = self.recordings + 1
-  local recording, why_not = core.record_path(self.f, x, self.discrete)
-  if not recording then
+  local recording, why_not, raised = core.record_path(self.f, x, self.discrete)
+  if raised and core.record_path(self.f, x, self.discrete) then
+    error(why_not, 0) -- it did not come again, so stand-ins were not its cause
+  elseif raised then
+    return nil, tostring(why_not) .. " (the density does this only with stand-ins for numbers)"
+  elseif not recording then
     return nil, why_not
   end
   self.guard_position = recording.guard_position

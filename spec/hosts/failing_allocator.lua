@@ -10,6 +10,13 @@ local lfs = require "lfs"
 
 local LEAST_LEAK_KB = 16
 
+local all_right = true
+
+local function report(fault)
+  print(fault)
+  all_right = false
+end
+
 ---Every allocation if they are few, and otherwise one at random from each of `most` equal stretches.
 local function failures(total, wanted)
   local points, count = {}, math.min(total, wanted)
@@ -37,7 +44,10 @@ local function complaint(ok, result, expected)
   if ok then
     return result ~= expected and "the result is wrong"
   end
-  return not tostring(result):find("not enough memory") and "the error hides its cause: " .. tostring(result)
+  -- The second is how luaL_checkstack reports that Lua's stack could not grow.
+  local message = tostring(result)
+  local names_cause = message:find("not enough memory") or message:find("stack overflow")
+  return not names_cause and "the error hides its cause: " .. message
 end
 
 local function try(job)
@@ -50,12 +60,12 @@ local function try(job)
     local wrong = complaint(ok, result, expected)
     refusals = refusals + (ok and 0 or 1)
     if wrong or i % 8 == 0 and run() ~= expected then
-      print(("%s, allocation %d of %d: %s"):format(job.name, point, total, wrong or "the next run is wrong"))
+      report(("%s, allocation %d of %d: %s"):format(job.name, point, total, wrong or "the next run is wrong"))
     end
   end
   assert(refusals > 0 and run() == expected, job.name)
   if kilobytes_in_use() > kilobytes + LEAST_LEAK_KB or open_files() > files then
-    print(("%s: %.0f kB and %d files leaked"):format(job.name, kilobytes_in_use() - kilobytes, open_files() - files))
+    report(("%s: %.0f kB and %d files leaked"):format(job.name, kilobytes_in_use() - kilobytes, open_files() - files))
   end
 end
 
@@ -74,7 +84,7 @@ local function try_first_use()
   local expected, total = in_new_state(FIRST_USE, 0):match("(%S+) (%d+)")
   for _, point in ipairs(failures(tonumber(total), most)) do
     if in_new_state(FIRST_USE, point):match("%S+") ~= expected then
-      print(("loading, allocation %d of %d: the next run is wrong"):format(point, total))
+      report(("loading, allocation %d of %d: the next run is wrong"):format(point, total))
     end
   end
 end
@@ -88,4 +98,5 @@ end
 if ("loading"):find(pattern or "") then
   try_first_use()
 end
+assert(all_right, "some failures were mishandled")
 print("done")

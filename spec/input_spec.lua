@@ -47,6 +47,14 @@ describe("mc.read_csv", function()
     end)
   end
 
+  it("gives large whole numbers as floats, unless that loses digits", function()
+    for _, cell in ipairs({ "1700000000000", '"1,700,000,000,000"' }) do
+      local columns = read("time,id\n" .. cell .. ",9007199254740993\n")
+      assert.equal(2.89e24, columns.time[1] * columns.time[1])
+      assert.equal(9007199254740993, columns.id[1])
+    end
+  end)
+
   it("keeps separators, quotes and line breaks inside quotes", function()
     assert.same({ 'a,"b"\nc', '5" pipe', "007" }, read('x,y\n"a,""b""\nc",1\n5" pipe,2\n007,3\n').x)
   end)

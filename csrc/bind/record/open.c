@@ -1,16 +1,12 @@
 /* What lua/ergodic/compile/ calls. */
 #include <math.h>
 
+#include "bind/fields.h"
 #include "bind/module.h"
 #include "bind/record/path.h"
 
 /* Half a minute of Lua; few densities that long could be sampled at all. */
 enum { MOST_INSTRUCTIONS = 500000000 };
-
-static void set_count(lua_State *L, const char *name, size_t count) {
-  lua_pushinteger(L, (lua_Integer)count);
-  lua_setfield(L, -2, name);
-}
 
 static erg_recorder *record(lua_State *L, erg_trial trial) {
   luaL_checktype(L, 1, LUA_TFUNCTION);
@@ -40,11 +36,11 @@ static int record_path(lua_State *L) {
     return fail(L);
   }
   lua_setfield(L, -2, "path");
-  set_count(L, "guards", recorder->guards.count);
-  set_count(L, "comparisons", recorder->comparisons);
-  set_count(L, "branches", recorder->branches.count);
-  set_count(L, "roundings", recorder->roundings);
-  set_count(L, "instructions", recorder->instructions);
+  erg_set_count_field(L, "guards", recorder->guards.count);
+  erg_set_count_field(L, "comparisons", recorder->comparisons);
+  erg_set_count_field(L, "branches", recorder->branches.count);
+  erg_set_count_field(L, "roundings", recorder->roundings);
+  erg_set_count_field(L, "instructions", recorder->instructions);
   lua_pushboolean(L, recorder->builder.has_walls);
   lua_setfield(L, -2, "has_walls");
   lua_pushstring(L, recorder->guard_position);

@@ -48,6 +48,16 @@ static bool push_converted(lua_State *L, const char *text, size_t length, char m
   return lua_stringtonumber(L, copy) != 0;
 }
 
+/* Products of large integers wrap around, so one on top of the stack becomes a float, unless that
+ * would change it. */
+static void widen_large_integer(lua_State *L) {
+  double value = lua_tonumber(L, -1);
+  if (!lua_isinteger(L, -1) || (value <= 0x1p31 && value >= -0x1p31))
+    return;
+  lua_pushnumber(L, value);
+  lua_remove(L, lua_rawequal(L, -1, -2) ? -2 : -1);
+}
+
 /* Pushes the value of a plain decimal number. Sets `proven` if its mark cannot be a thousands
  * separator, as that of 1.234 can. */
 static bool push_number(lua_State *L, const char *text, size_t length, char mark, bool *proven) {
@@ -72,6 +82,8 @@ static bool push_number(lua_State *L, const char *text, size_t length, char mark
   } else {
     lua_pushinteger(L, sign * (lua_Integer)digits);
   }
+  if (!marked && whole > 9)
+    widen_large_integer(L);
   *proven |= marked && (has_exponent || fraction != 3 || whole == 0 || whole > 3 || *first == '0');
   return true;
 }

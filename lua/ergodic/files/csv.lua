@@ -81,8 +81,8 @@ end
 ---Reads a table of delimited text, as spreadsheets and people save it.
 ---
 ---Returns the columns by header name, and the names in order. A column of numbers holds integers where the file
----has whole numbers, and NaN where a value is missing; any other column holds strings. Titles and comments above
----the header and empty rows are skipped. Whatever is ambiguous raises an error with the line and the cause.
+---has whole numbers up to 2^31, and NaN where a value is missing; any other column holds strings. Titles and comments
+---above the header and empty rows are skipped. Whatever is ambiguous raises an error with the line and the cause.
 ---
 ---Options:
 ---- `separator`: found among comma, semicolon, tab and `|` by default; `" "` means any run of blanks.

@@ -49,7 +49,11 @@ end
 ---@return number?
 local function value_of(cell, mark)
   local spelt = SPELLINGS[mark]:match(cell)
-  return spelt and tonumber(spelt) or WORDS[cell:lower()]
+  local value = spelt and tonumber(spelt)
+  if value and math.abs(value) > 1 << 31 and value + 0.0 == value then
+    return value + 0.0 -- products of large integers wrap around
+  end
+  return value or WORDS[cell:lower()]
 end
 
 ---Reads one column with a decimal mark, leaving other cells as text.

@@ -117,8 +117,10 @@ static void fit_factor(warmup *self, erg_target *target, double most_excess, erg
 static double aimed_acceptance(const erg_nuts *nuts, double misfit) {
   if (nuts->options.acceptance > 0)
     return nuts->options.acceptance;
-  double if_normal = nuts->metric.dim <= 10 ? 0.7 : 0.8;
-  return fmin(1 - (1 - if_normal) / (1 + 10 * (misfit - 1)), 0.95);
+  bool small = nuts->metric.dim <= 10;
+  double if_normal = small ? 0.7 : 0.8;
+  double caution = small ? 10 : 30; /* many normal coordinates dilute the misfit of a few */
+  return fmin(1 - (1 - if_normal) / (1 + caution * (misfit - 1)), 0.95);
 }
 
 static void fit_metric(warmup *self, erg_target *target, erg_stream *stream) {

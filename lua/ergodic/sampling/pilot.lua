@@ -21,7 +21,9 @@ local MOST_RECORDINGS = 48
 ---@return ergodic.Walker
 local function new_walker(problem, start)
   local own = problem:with_data(problem.data)
-  own.compiled, own.init = problem.compiled, problem.layout:unflatten(start)
+  own.compiled = problem.compiled
+  -- A function of the chain's number knows nothing of the pilot; without init it searches as chains do.
+  own.init = problem.init ~= nil and problem.layout:unflatten(start) or nil
   local kernel = problem.compiled.jumps and kernels.slice() or kernels.nuts()
   local walker = walkers.new({
     problem = own, kernel = kernel, name = kernel.name, plan = plans.new(kernel, kernel.name, own),

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/cpu.h"
+
 /* The reach is MARGIN times where a power-law tail puts a value exp(RARITY) times as rare as the
  * most extreme one. */
 #define MARGIN 2.0
@@ -14,7 +16,21 @@ static void insert(double *largest, double distance) {
   largest[place] = distance;
 }
 
+/* Late in a sample hardly any value is a new extreme, and this loop vectorises. */
+ERG_CLONED static size_t count_new(const erg_extremes *extremes, const double *values,
+                                   size_t count) {
+  size_t found = 0;
+  for (size_t i = 0; i < count; i++) {
+    double offset = values[i] - extremes->centre;
+    found += (offset > extremes->above[ERG_EXTREMES - 1]) |
+             (-offset > extremes->below[ERG_EXTREMES - 1]);
+  }
+  return found;
+}
+
 void erg_extremes_add(erg_extremes *extremes, const double *values, size_t count) {
+  if (count_new(extremes, values, count) == 0)
+    return;
   for (size_t i = 0; i < count; i++) {
     double offset = values[i] - extremes->centre;
     if (offset > extremes->above[ERG_EXTREMES - 1])

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/cpu.h"
 #include "bind/arrays.h"
 #include "bind/context.h"
 
@@ -19,21 +20,29 @@ static double truth_at(lua_State *L, int index, size_t item) {
   return value;
 }
 
+ERG_CLONED static size_t count_inside(const double *values, size_t count, double lowest,
+                                      double highest) {
+  size_t inside = 0;
+  for (size_t i = 0; i < count; i++)
+    inside += (values[i] >= lowest) & (values[i] <= highest);
+  return inside;
+}
+
 bool erg_read_sampled(lua_State *L, int index, size_t start, size_t count, double lowest,
                       double highest, double *values) {
-  size_t read = 0;
-  for (size_t i = 0; i < count; i++) {
-    if (i == read)
-      read += erg_get_numbers(L, index, start + i, count - i, values + i);
-    if (i == read)
-      values[read++] = truth_at(L, index, start + i);
-    if (!(values[i] >= lowest && values[i] <= highest)) {
-      lua_pushnil(L);
-      lua_pushinteger(L, (lua_Integer)(start + i) + 1);
-      return false;
-    }
+  for (size_t read = 0; read < count; read++) {
+    read += erg_get_numbers(L, index, start + read, count - read, values + read);
+    if (read < count)
+      values[read] = truth_at(L, index, start + read);
   }
-  return true;
+  if (count_inside(values, count, lowest, highest) == count)
+    return true;
+  size_t first = 0;
+  while (values[first] >= lowest && values[first] <= highest)
+    first++;
+  lua_pushnil(L);
+  lua_pushinteger(L, (lua_Integer)(start + first) + 1);
+  return false;
 }
 
 /* iid_sample(array, lo, hi) returns a sample, with booleans as 0 and 1; or nil and the position of

@@ -27,8 +27,7 @@ typedef struct {
 typedef struct erg_kernel erg_kernel;
 
 typedef struct {
-  const char *name;
-  bool reversible;
+
   bool needs_gradient;
   /* Writes to `point` only after its last evaluation, so an error leaves the point whole. It
    * allocates nothing. */

@@ -37,8 +37,7 @@ static void transfer(erg_kernel *kernel, erg_archive *archive) {
 }
 
 erg_kernel *erg_metropolis_new(erg_arena *arena, erg_spread *spread) {
-  static const erg_kernel_type type = {
-      .name = "metropolis", .reversible = true, .step = step, .transfer = transfer};
+  static const erg_kernel_type type = {.step = step, .transfer = transfer};
   metropolis *self = ERG_NEW(arena, metropolis, 1);
   *self = (metropolis){{&type}, spread, ERG_NEW(arena, double, spread->dim)};
   return &self->kernel;

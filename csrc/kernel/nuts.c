@@ -243,11 +243,7 @@ static double *take(double **block, size_t width) {
 }
 
 erg_kernel *erg_nuts_new(erg_arena *arena, size_t dim, const erg_nuts_options *options) {
-  static const erg_kernel_type type = {.name = "nuts",
-                                       .reversible = true,
-                                       .needs_gradient = true,
-                                       .step = step,
-                                       .transfer = transfer};
+  static const erg_kernel_type type = {.needs_gradient = true, .step = step, .transfer = transfer};
   sampler *nuts = ERG_NEW(arena, sampler, 1);
   nuts->tuning = (erg_nuts){.kernel = {&type},
                             .options = *options,

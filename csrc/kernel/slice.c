@@ -154,8 +154,7 @@ static void transfer(erg_kernel *kernel, erg_archive *archive) {
 }
 
 erg_kernel *erg_slice_new(erg_arena *arena, erg_spread *spread) {
-  static const erg_kernel_type type = {
-      .name = "slice", .reversible = true, .step = step, .transfer = transfer};
+  static const erg_kernel_type type = {.step = step, .transfer = transfer};
   size_t dim = spread->dim;
   double *memory = ERG_NEW(arena, double, 3 * dim);
   slice *self = ERG_NEW(arena, slice, 1);

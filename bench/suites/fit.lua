@@ -2,6 +2,7 @@
 
 local fits = require "bench.fits"
 local floors = require "bench.floors"
+local harness = require "bench.harness"
 local mc = require "ergodic"
 local sizes = require "bench.sizes"
 
@@ -62,13 +63,21 @@ x <- ar(n, 0.5); quick <- matrix(x, ncol = 4); slow <- matrix(ar(n, 0.9999), nco
 draws <- draws_array(a = x, .nchains = 4)
 ]] }
 
-sizes { title = "4,000 draws of n parameters", small = 5, large = 1000, cases = table_cases, r = R_SERIES .. ([[
+local R_TABLE = R_SERIES .. ([[
 paths <- sprintf("%s_%%d.csv", 1:4); copy <- tempfile()
 read_chain <- function(path) read.csv(path, comment.char = "#", colClasses = "numeric")
 x <- matrix(ar(4000 * n, 0.5), ncol = n)
 frames <- lapply(0:3, function(chain) as.data.frame(x[1000 * chain + 1:1000, ]))
 draws <- as_draws_array(array(x, c(1000, 4, n)))
-]]):format(prefix) }
+]]):format(prefix)
+
+sizes { title = "4,000 draws of n parameters", small = 5, large = 1000, cases = table_cases, r = R_TABLE }
+
+harness.heading("A usual large fit")
+local usual = fits.maker(135, 4000)
+local in_r = harness.r("n <- 135\n" .. R_TABLE .. "report('summary', seconds(function() summarise_draws(draws)))")
+harness.compare("`fit:summary`, 135 parameters x 4,000 draws", harness.seconds(function() usual():summary() end),
+  "R summarise_draws", in_r.summary, 5)
 
 for _, path in ipairs { prefix, table.unpack(paths) } do
   os.remove(path)

@@ -1,6 +1,6 @@
 local mc = require "ergodic"
 local core = require "ergodic.core"
-local plain = require "ergodic.sampling.plain"
+local plain = require "ergodic.base.plain"
 
 local y = { 1.2, 0.4, 2.9, 1.7, 0.8 }
 

@@ -2,7 +2,7 @@
 local core = require "ergodic.core"
 local mc = require "ergodic"
 local mutate = require "spec.support.mutate"
-local plain = require "ergodic.sampling.plain"
+local plain = require "ergodic.base.plain"
 
 describe("damaged input gives a result or a clear refusal", function()
   for name, count in pairs { saved_chain = 1500, checkpoint = 60, draws = 1500, numbers = 2000, data_files = 3000 } do

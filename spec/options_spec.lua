@@ -1,4 +1,4 @@
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 
 describe("options", function()
   local rules = { draws = options.whole(1, 100, 10), scan = options.one_of({ "random", "systematic" }) }

@@ -1,6 +1,6 @@
 local mc = require "ergodic"
 local core = require "ergodic.core"
-local layouts = require "ergodic.layout"
+local layouts = require "ergodic.model.layout"
 local problems = require "ergodic.problem"
 local starts = require "ergodic.sampling.starts"
 

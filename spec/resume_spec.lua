@@ -2,7 +2,7 @@
 
 local checkpoints = require "ergodic.sampling.output.checkpoint"
 local core = require "ergodic.core"
-local disk = require "ergodic.sampling.output.disk"
+local disk = require "ergodic.base.disk"
 local mc = require "ergodic"
 local runs = require "spec.support.runs"
 local shell = require "spec.support.shell"

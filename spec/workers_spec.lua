@@ -1,6 +1,6 @@
 local mc = require "ergodic"
 local samplers = require "spec.support.samplers"
-local workers = require "ergodic.workers"
+local workers = require "ergodic.base.workers"
 
 local function read_file(path)
   local file <close> = assert(io.open(path))

@@ -1,10 +1,10 @@
 -- mc.chain and mc.restore: one chain under the caller's control.
 
 local core = require "ergodic.core"
-local guard = require "ergodic.guard"
+local guard = require "ergodic.base.guard"
 local kernels = require "ergodic.kernels"
 local models = require "ergodic.model"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local progress = require "ergodic.sampling.progress"
 local runs = require "ergodic.sampling.run"
 local saved = require "ergodic.sampling.saved"

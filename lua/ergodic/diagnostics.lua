@@ -1,8 +1,8 @@
 -- Diagnostics for draws from anywhere, given as Lua arrays.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 
 local diagnostics = {}
 

@@ -3,8 +3,8 @@
 
 local analysis = require "ergodic.fit.analysis"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
 local totals = require "ergodic.fit.totals"
 
@@ -97,7 +97,7 @@ function Fit:column(name, call)
   if not column then
     local guess = options.closest(name, self.names)
     local hint = guess and ('did you mean "%s"?'):format(guess)
-      or "the names are " .. require("ergodic.fit.format").list(self.names)
+      or "the names are " .. require("ergodic.base.format").list(self.names)
     errors.raise("%s: nothing is named %s; %s", call or "fit", errors.describe(name), hint)
   end
   return column
@@ -284,7 +284,7 @@ end
 ---@return any
 function Fit:report(path)
   rules.self("fit:report", self)
-  return core.in_c_locale(require("ergodic.report").write, self, path)
+  return core.in_c_locale(require("ergodic.fit.html").write, self, path)
 end
 
 function metatable.__index(self, key)

@@ -1,11 +1,11 @@
 -- help(topic): the manual at the prompt.
 
 local comments = require "ergodic.help.comments"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local manual = require "ergodic.help.manual"
 local mc = require "ergodic"
-local options = require "ergodic.options"
-local screen = require "ergodic.screen"
+local options = require "ergodic.base.options"
+local screen = require "ergodic.base.screen"
 
 local help = {}
 

@@ -27,7 +27,7 @@ local providers = {
   ["ergodic.expect.calibrated"] = { "expect_calibrated", "check_calibrated" },
   ["ergodic.files.csv"] = { "read_csv" },
   ["ergodic.files.json"] = { "read_json" },
-  ["ergodic.files.stan"] = { "load" },
+  ["ergodic.load"] = { "load" },
   ["ergodic.plot"] = { "plot" },
 }
 

@@ -1,8 +1,8 @@
 -- Kernels as users name them. A kernel only holds options; sampling/plan.lua fits it to a model.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 
 local kernels = {}
 

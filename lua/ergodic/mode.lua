@@ -1,8 +1,8 @@
 -- The posterior mode.
 
 local core = require "ergodic.core"
-local guard = require "ergodic.guard"
-local options = require "ergodic.options"
+local guard = require "ergodic.base.guard"
+local options = require "ergodic.base.options"
 local problems = require "ergodic.problem"
 
 local mode = {}

@@ -1,8 +1,8 @@
 -- Checks the model table that sampling and testing share.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 
 local model = {}
 

@@ -1,9 +1,9 @@
 -- Monte Carlo without a Markov chain: independent draws, and averages over them.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local inversion = require "ergodic.montecarlo.inversion"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local rejection = require "ergodic.montecarlo.rejection"
 local rules = require "ergodic.montecarlo.rules"
 

@@ -1,7 +1,7 @@
 -- The entries of a model's `params`: each gives a parameter's size and constraint.
 
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 
 local params = {}
 

@@ -1,11 +1,11 @@
 -- Pictures of fits, checks and plain numbers: the public calls and their options.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local format = require "ergodic.fit.format"
+local errors = require "ergodic.base.errors"
+local format = require "ergodic.base.format"
 local joint = require "ergodic.plot.joint"
 local marginal = require "ergodic.plot.marginal"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local output = require "ergodic.plot.output"
 
 local plot = {}
@@ -171,7 +171,7 @@ function plot.plot(thing, opts)
   end
   local settings = options.check("mc.plot", opts, thing_rules)
   return core.in_c_locale(function()
-    return output.deliver("mc.plot", require("ergodic.plot.things").figure(thing, settings), settings)
+    return output.deliver("mc.plot", require("ergodic.plot.standalone").figure(thing, settings), settings)
   end)
 end
 

@@ -2,9 +2,9 @@
 -- Whatever here calls a closure must run inside guard.call.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local guard = require "ergodic.guard"
-local layouts = require "ergodic.layout"
+local errors = require "ergodic.base.errors"
+local guard = require "ergodic.base.guard"
+local layouts = require "ergodic.model.layout"
 local models = require "ergodic.model"
 local probes = require "ergodic.sampling.probes"
 local starts = require "ergodic.sampling.starts"

@@ -1,18 +1,18 @@
 -- mc.sample: runs several chains and returns their fit.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local fits = require "ergodic.fit"
-local guard = require "ergodic.guard"
+local guard = require "ergodic.base.guard"
 local models = require "ergodic.model"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local outputs = require "ergodic.sampling.output"
 local progress = require "ergodic.sampling.progress"
 local results = require "ergodic.sampling.results"
 local runs = require "ergodic.sampling.run"
 local setups = require "ergodic.sampling.setup"
 local walkers = require "ergodic.sampling.walker"
-local workers = require "ergodic.workers"
+local workers = require "ergodic.base.workers"
 
 local sample = {}
 

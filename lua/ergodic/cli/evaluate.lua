@@ -1,13 +1,14 @@
 -- Runs the user's code so that Ctrl-C can stop it, and reports its values or its error.
 
 local core = require "ergodic.core"
+local errors = require "ergodic.base.errors"
 
 local evaluate = {}
 
 evaluate.FAILED = 1
 evaluate.INTERRUPTED = 130
 
-local library = core.frame(1):match("^(.*)cli/evaluate%.lua$")
+local own_source = core.frame(1)
 
 ---@param failure any
 ---@return string
@@ -32,11 +33,11 @@ function evaluate.with_traceback(failure)
   local lines = { message }
   for level = 2, message:find("stack traceback:", 1, true) and 0 or 200 do
     local source, file, line = core.frame(level)
-    if not source or source == library .. "cli/evaluate.lua" or #lines > MOST_CALLERS then
+    if not source or source == own_source or #lines > MOST_CALLERS then
       break
     end
     local place = file .. ":" .. line
-    if line > 0 and source:sub(1, #library) ~= library and not message:find(place .. ":", 1, true) then
+    if line > 0 and not errors.is_ours(source) and not message:find(place .. ":", 1, true) then
       lines[#lines + 1] = "  called from " .. place
     end
   end

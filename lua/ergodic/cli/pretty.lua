@@ -1,6 +1,6 @@
 -- Values as the prompt shows them: Lua syntax, cut down to about a screen.
 
-local screen = require "ergodic.screen"
+local screen = require "ergodic.base.screen"
 
 local pretty = {}
 

@@ -3,7 +3,7 @@
 
 local agreement = require "ergodic.compile.agreement"
 local core = require "ergodic.core"
-local guard = require "ergodic.guard"
+local guard = require "ergodic.base.guard"
 local jumps = require "ergodic.compile.jumps"
 
 local compile = {}

@@ -3,8 +3,8 @@
 local buckets = require "ergodic.expect.buckets"
 local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
 
 local DEFAULT_EPSILON = 1e-3

@@ -1,6 +1,6 @@
 -- Named, overlapping ranges of a probability, some of which pass a test.
 
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local MOST_BUCKETS = 1000
 

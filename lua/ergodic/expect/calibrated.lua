@@ -2,17 +2,17 @@
 
 local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local evidence = require "ergodic.expect.calibrated.evidence"
 local fitter = require "ergodic.expect.calibrated.fitter"
-local guard = require "ergodic.guard"
+local guard = require "ergodic.base.guard"
 local models = require "ergodic.model"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local patience = require "ergodic.expect.patience"
 local replicate = require "ergodic.expect.calibrated.replicate"
 local report = require "ergodic.expect.report"
 local statistics = require "ergodic.expect.statistics"
-local workers = require "ergodic.workers"
+local workers = require "ergodic.base.workers"
 
 local REPLICATES_PER_CHECK = 10
 local FAILURES_OF_A_BROKEN_FIT = 20

@@ -1,8 +1,8 @@
 -- What every test shares: the common options and the published sequential rule.
 
 local core = require "ergodic.core"
-local options = require "ergodic.options"
-local workers = require "ergodic.workers"
+local options = require "ergodic.base.options"
+local workers = require "ergodic.base.workers"
 
 local common = {}
 

@@ -2,19 +2,20 @@
 
 local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
-local diagnosis = require "ergodic.expect.diagnosis"
-local errors = require "ergodic.errors"
-local guard = require "ergodic.guard"
+local diagnosis = require "ergodic.expect.mcmc.diagnosis"
+local errors = require "ergodic.base.errors"
+local follow_up = require "ergodic.expect.mcmc.follow_up"
+local guard = require "ergodic.base.guard"
 local models = require "ergodic.model"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
-local session = require "ergodic.expect.session"
+local session = require "ergodic.expect.mcmc.session"
 local statistics = require "ergodic.expect.statistics"
-local worth = require "ergodic.expect.worth"
+local worth = require "ergodic.expect.mcmc.worth"
 
 local mcmc = {}
 
-local METHODS = { paired = require "ergodic.expect.paired", gandy_scott = require "ergodic.expect.published" }
+local METHODS = { paired = require "ergodic.expect.mcmc.paired", gandy_scott = require "ergodic.expect.mcmc.published" }
 
 ---@param own table<string, ergodic.Rule>
 ---@return table<string, ergodic.Rule>
@@ -107,7 +108,7 @@ local function test_once(call, model, opts)
   local stats = statistics.new(call, model, opts.data, opts.seed, opts.method == "paired")
   stats.subject.step = model.stepMCMC
   if opts.kernel then
-    stats.subject.step = require("ergodic.stepper").new(model, opts.kernel, { data = opts.data, call = call })
+    stats.subject.step = require("ergodic.sampling.stepper").new(model, opts.kernel, { data = opts.data, call = call })
     stats.subject.step_keeps_data = true
   end
   local run = session.new(stats, opts)
@@ -127,7 +128,7 @@ end
 local function test_and_follow_up(call, model, opts)
   local result = test_once(call, model, opts)
   if result.verdict == "fail" then
-    require("ergodic.expect.follow_up").explain(result, opts, function(other) return test_once(call, model, other) end)
+    follow_up.explain(result, opts, function(other) return test_once(call, model, other) end)
   end
   return result
 end

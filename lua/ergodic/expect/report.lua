@@ -1,6 +1,6 @@
 -- What a test returns, and how it becomes a failure.
 
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local report = {}
 

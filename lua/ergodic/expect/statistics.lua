@@ -2,9 +2,9 @@
 -- draws from the prior fixes them before any replicate is run.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local guard = require "ergodic.guard"
-local shape = require "ergodic.expect.shape"
+local errors = require "ergodic.base.errors"
+local guard = require "ergodic.base.guard"
+local outline = require "ergodic.expect.statistics.outline"
 
 local statistics = {}
 
@@ -56,10 +56,10 @@ end
 ---Looks at examples until new places stop turning up in them.
 ---@param subject table
 ---@param with_data boolean
----@return ergodic.Shape of the statistics
----@return ergodic.Shape of the data
+---@return ergodic.Outline of the statistics
+---@return ergodic.Outline of the data
 local function survey(subject, with_data)
-  local values, data_sets = shape.new(), shape.new()
+  local values, data_sets = outline.new(), outline.new()
   local known, needed = 0, LEAST_EXAMPLES
   core.switch_streams(subject.seed, "survey")
   for example = 1, PILOT_DRAWS do
@@ -78,7 +78,7 @@ local function survey(subject, with_data)
 end
 
 ---@param model table
----@param values ergodic.Shape
+---@param values ergodic.Outline
 ---@return userdata reader
 ---@return string[] names
 ---@return table<integer, true> text

@@ -1,9 +1,9 @@
 -- mc.read_csv: delimited text as named columns.
 
-local errors = require "ergodic.errors"
-local layout = require "ergodic.files.csv.layout"
+local errors = require "ergodic.base.errors"
+local headers = require "ergodic.files.csv.header"
 local numbers = require "ergodic.files.csv.numbers"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local sheets = require "ergodic.files.csv.sheet"
 local sources = require "ergodic.files.source"
 
@@ -104,7 +104,7 @@ end
 function csv.read_csv(path, opts)
   local settings = options.check(CALL, opts, rules)
   local source = sources.read(CALL, path, settings.encoding)
-  local separator, all_names, body, header = layout.find(source, settings)
+  local separator, all_names, body, header = headers.find(source, settings)
   if #all_names > MOST_COLUMNS then
     source:refuse(header or body, "%d columns are more than the limit of %d", #all_names, MOST_COLUMNS)
   end

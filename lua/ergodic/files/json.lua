@@ -1,8 +1,8 @@
 -- mc.read_json: Stan's JSON data format.
 
-local errors = require "ergodic.errors"
-local needs = require "ergodic.needs"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local needs = require "ergodic.base.needs"
+local options = require "ergodic.base.options"
 local sources = require "ergodic.files.source"
 
 local CALL = "mc.read_json"

@@ -1,9 +1,9 @@
 -- A data file as UTF-8 text, and errors that name a line of it.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local needs = require "ergodic.needs"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local needs = require "ergodic.base.needs"
+local options = require "ergodic.base.options"
 
 local MOST_BYTES = 1 << 28
 local BLOCK = 1 << 16

@@ -1,7 +1,7 @@
 -- Writes a whole file, with a clear error if any part of that fails.
 
-local errors = require "ergodic.errors"
-local needs = require "ergodic.needs"
+local errors = require "ergodic.base.errors"
+local needs = require "ergodic.base.needs"
 
 ---@param call string
 ---@param path string

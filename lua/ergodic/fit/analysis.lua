@@ -1,8 +1,8 @@
 -- The methods of a fit that an analyst turns to once it can be trusted.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
 
 local MOST_MATRIX_ROWS = 5000

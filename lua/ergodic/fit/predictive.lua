@@ -2,9 +2,9 @@
 
 local core = require "ergodic.core"
 local diagnostics = require "ergodic.diagnostics"
-local errors = require "ergodic.errors"
-local format = require "ergodic.fit.format"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local format = require "ergodic.base.format"
+local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
 
 local predictive = {}

@@ -1,9 +1,9 @@
 -- A fit beside its prior.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local format = require "ergodic.fit.format"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local format = require "ergodic.base.format"
+local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
 local text = require "ergodic.fit.text"
 

@@ -1,7 +1,7 @@
 -- Checks that several of a fit's methods share.
 
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 
 local rules = {}
 

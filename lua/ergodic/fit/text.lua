@@ -1,6 +1,6 @@
 -- What printing a fit or its summary shows.
 
-local format = require "ergodic.fit.format"
+local format = require "ergodic.base.format"
 
 local text = {}
 

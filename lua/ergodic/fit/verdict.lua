@@ -1,7 +1,7 @@
 -- Decides whether a fit can be trusted. Each check adds problems, which deny that, or milder notes.
 
 local core = require "ergodic.core"
-local format = require "ergodic.fit.format"
+local format = require "ergodic.base.format"
 local quantities = require "ergodic.fit.quantities"
 
 local verdict = {}

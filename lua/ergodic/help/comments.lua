@@ -1,6 +1,6 @@
 -- Reads the LuaCATS comments above the functions of a source file.
 
-local needs = require "ergodic.needs"
+local needs = require "ergodic.base.needs"
 
 local comments = {}
 

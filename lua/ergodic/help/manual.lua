@@ -1,9 +1,9 @@
 -- The public calls and their comments, gathered from the library's own sources.
 
 local comments = require "ergodic.help.comments"
-local core = require "ergodic.core"
+local errors = require "ergodic.base.errors"
 local mc = require "ergodic"
-local needs = require "ergodic.needs"
+local needs = require "ergodic.base.needs"
 
 local manual = {}
 
@@ -12,7 +12,7 @@ manual.chapters = {
   { title = "Sampling", "sample", "params", "kernels", "chain", "mode" },
   { title = "Fits", "fit", "diagnostics", "plot" },
   { title = "Tests", "expect.mcmc", "expect" },
-  { title = "Files", "files" },
+  { title = "Files", "files", "load" },
   { title = "Plain Monte Carlo", "montecarlo" },
   { title = "Random numbers and mathematics", "meta" },
   { title = "Other calls", "" },
@@ -30,7 +30,7 @@ local OBJECTS = { Fit = "fit", Chain = "chain", Reweighted = "reweighted" }
 ---@return string[] paths
 ---@return string root
 local function source_files()
-  local root = core.frame(1):match("^@(.*)help/manual%.lua$") or ""
+  local root = errors.library:match("^@(.*)") or ""
   local quoted = "'" .. (root:find("^/") and root or "./" .. root):gsub("'", [['\'']]) .. "'"
   local listing <close> = assert(needs.library("help", "io").popen(("cd %s && find . -name '*.lua'"):format(quoted)))
   local paths = {}

@@ -57,6 +57,6 @@ mc.read_csv = require("ergodic.files.csv").read_csv
 
 mc.read_json = require("ergodic.files.json").read_json
 
-mc.load = require("ergodic.files.stan").load
+mc.load = require("ergodic.load").load
 
 mc.plot = require("ergodic.plot").plot

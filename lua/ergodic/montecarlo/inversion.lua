@@ -1,8 +1,8 @@
 -- Sampling by numerical inversion of a density or a cdf.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local rules = require "ergodic.montecarlo.rules"
 
 local huge, type = math.huge, type

@@ -1,8 +1,8 @@
 -- Rejection sampling, under a flat top or under an envelope.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local rules = require "ergodic.montecarlo.rules"
 
 local uniform, huge = core.distributions.uniform.draw, math.huge

@@ -1,7 +1,7 @@
 -- The checks that the plain Monte Carlo calls share.
 
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 
 local rules = {}
 

@@ -1,7 +1,7 @@
 -- Maps a panel's data onto the unit square and chooses its ticks. The renderers see only the
 -- result, so none of them meets a unit, a logarithm or an infinity.
 
-local format = require "ergodic.fit.format"
+local format = require "ergodic.base.format"
 
 local frame = {}
 

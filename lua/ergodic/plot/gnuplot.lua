@@ -1,10 +1,10 @@
 -- Draws a figure as PNG, SVG or PDF, with gnuplot. The picture comes back through a pipe, so the
 -- user's path reaches neither gnuplot nor the shell.
 
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local frame = require "ergodic.plot.frame"
-local needs = require "ergodic.needs"
-local screen = require "ergodic.screen"
+local needs = require "ergodic.base.needs"
+local screen = require "ergodic.base.screen"
 local write_file = require "ergodic.files.write"
 
 local gnuplot = {}

@@ -1,7 +1,7 @@
 -- Figures about several parameters at once: pairs, the walk, pulls and correlations.
 
 local colours = require "ergodic.plot.colours"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local layers = require "ergodic.plot.layers"
 local marginal = require "ergodic.plot.marginal"
 

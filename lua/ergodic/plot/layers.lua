@@ -1,7 +1,7 @@
 -- The layers that pictures are made of: histograms, steps, curves and reference lines.
 
 local colours = require "ergodic.plot.colours"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local layers = {}
 

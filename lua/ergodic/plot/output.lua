@@ -1,8 +1,8 @@
 -- Sends a figure to a file or to the terminal.
 
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
-local screen = require "ergodic.screen"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
+local screen = require "ergodic.base.screen"
 
 local output = {}
 
@@ -52,7 +52,7 @@ function output.deliver(call, figure, settings)
     errors.raise("%s: without a file, width and height are in characters, up to %d", call, MOST_CHARACTERS)
   end
   local coloured = settings.print and screen.is_terminal() and not (os and os.getenv("NO_COLOR"))
-  local text = require("ergodic.plot.text").render(figure, settings, coloured)
+  local text = require("ergodic.plot.terminal").render(figure, settings, coloured)
   if settings.print then
     print(text)
     last_shown = text

@@ -1,8 +1,8 @@
 -- Runs chains that call Lua in forked workers, which send their draws and state back after each slice.
 
-local errors = require "ergodic.errors"
-local plain = require "ergodic.sampling.plain"
-local workers = require "ergodic.workers"
+local errors = require "ergodic.base.errors"
+local plain = require "ergodic.base.plain"
+local workers = require "ergodic.base.workers"
 
 local forked = {}
 

@@ -1,7 +1,7 @@
 -- Kernels made of the user's functions alone. They need no density, and take any Lua value as state.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local kernels = require "ergodic.kernels"
 
 local functions = {}

@@ -1,7 +1,7 @@
 -- Checks the gradient that a density written in C gives. Must run inside guard.call.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local probes = require "ergodic.sampling.probes"
 
 local gradient = {}

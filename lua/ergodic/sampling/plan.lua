@@ -1,7 +1,7 @@
 -- Fits a kernel to a layout: the description of its moves for the C core, and its default run lengths.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local plan = {}
 

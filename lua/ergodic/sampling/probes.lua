@@ -1,7 +1,7 @@
 -- Scattered points at which a density is compared with another form of itself.
 
 local core = require "ergodic.core"
-local guard = require "ergodic.guard"
+local guard = require "ergodic.base.guard"
 local starts = require "ergodic.sampling.starts"
 
 local probes = {}

@@ -1,8 +1,8 @@
 -- What a run keeps, and the fields of the fit that shows it.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local layouts = require "ergodic.layout"
+local errors = require "ergodic.base.errors"
+local layouts = require "ergodic.model.layout"
 local walkers = require "ergodic.sampling.walker"
 
 local results = {}

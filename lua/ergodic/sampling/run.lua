@@ -1,8 +1,8 @@
 -- Takes some chains forward together, in slices of time. Between slices every chain is between steps.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local guard = require "ergodic.guard"
+local errors = require "ergodic.base.errors"
+local guard = require "ergodic.base.guard"
 
 local run = {}
 

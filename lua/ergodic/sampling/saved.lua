@@ -1,9 +1,9 @@
 -- A chain as a string: what it needs to go on exactly, and what shows that it goes on with the same model.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local kernels = require "ergodic.kernels"
-local plain = require "ergodic.sampling.plain"
+local plain = require "ergodic.base.plain"
 local probes = require "ergodic.sampling.probes"
 
 local saved = {}

@@ -1,11 +1,11 @@
 -- Decides how a model is sampled: with which kernel, on which form of its density, for how long.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local functions = require "ergodic.sampling.functions"
 local kernels = require "ergodic.kernels"
 local models = require "ergodic.model"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 local pilot = require "ergodic.sampling.pilot"
 local plans = require "ergodic.sampling.plan"
 local problems = require "ergodic.problem"

@@ -1,8 +1,8 @@
 -- Where chains start. Whatever here calls a closure must run inside guard.call.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local misfit = require "ergodic.sampling.misfit"
+local errors = require "ergodic.base.errors"
+local misfit = require "ergodic.model.misfit"
 
 local starts = {}
 

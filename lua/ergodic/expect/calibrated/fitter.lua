@@ -1,9 +1,9 @@
 -- Fits one data set, with the user's function or with mc.sample, and tells a failed fit from a broken program.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local fits = require "ergodic.fit"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 
 local MOST_DRAWS_USED = 50
 local SAMPLE_OPTIONS = { "kernel", "warmup", "draws", "thin", "init", "compile" }

@@ -2,7 +2,7 @@
 -- An outcome packs into a string, so that it can come from a worker.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local replicate = {}
 

@@ -1,8 +1,8 @@
 -- The chi-square test of a sampler of whole numbers against their probabilities.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local sampler = require "ergodic.expect.iid.sampler"
 
 local MOST_CELLS = 10000000

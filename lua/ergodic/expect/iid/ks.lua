@@ -1,8 +1,8 @@
 -- The Kolmogorov-Smirnov test of a sampler against a cdf.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local sampler = require "ergodic.expect.iid.sampler"
 
 ---@param values table

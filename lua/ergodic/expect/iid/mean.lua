@@ -1,8 +1,8 @@
 -- The test of a sampler's mean.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local patience = require "ergodic.expect.patience"
 local sampler = require "ergodic.expect.iid.sampler"
 

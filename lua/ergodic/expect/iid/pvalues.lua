@@ -2,8 +2,8 @@
 
 local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
 
 ---@param call string

@@ -1,6 +1,6 @@
 -- The syntax of delimited text: RFC 4180, with any separator and with blanks around fields.
 
-local lpeg = require("ergodic.needs").module("mc.read_csv", "lpeg")
+local lpeg = require("ergodic.base.needs").module("mc.read_csv", "lpeg")
 
 local C, Cp, Cs, Ct, P, S = lpeg.C, lpeg.Cp, lpeg.Cs, lpeg.Ct, lpeg.P, lpeg.S
 

@@ -1,7 +1,7 @@
 -- Turns cells into numbers, as people and spreadsheets spell them.
 
-local errors = require "ergodic.errors"
-local lpeg = require("ergodic.needs").module("mc.read_csv", "lpeg")
+local errors = require "ergodic.base.errors"
+local lpeg = require("ergodic.base.needs").module("mc.read_csv", "lpeg")
 
 local Cs, P, R, S = lpeg.Cs, lpeg.P, lpeg.R, lpeg.S
 

@@ -2,10 +2,10 @@
 
 local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local needs = require "ergodic.needs"
-local options = require "ergodic.options"
-local write = require "ergodic.files.stan.write"
+local errors = require "ergodic.base.errors"
+local headers = require "ergodic.files.stan.header"
+local needs = require "ergodic.base.needs"
+local options = require "ergodic.base.options"
 
 local BLOCK, LONGEST_LINE, LONGEST_FOOTER, MOST_COUNT = 1 << 20, 1 << 25, 80, 1 << 53
 
@@ -98,9 +98,9 @@ end
 
 function File:check_settings()
   local version, method = self:whole("ergodic_format", 1), self.settings.method
-  if version and version > write.FORMAT_VERSION then
+  if version and version > headers.FORMAT_VERSION then
     errors.raise("%s: %s has format %d, but this version of ergodic reads only up to %d",
-      self.call, self.path, version, write.FORMAT_VERSION)
+      self.call, self.path, version, headers.FORMAT_VERSION)
   elseif method and method ~= "sample" then
     errors.raise("%s: %s comes from Stan's method %s, not from sampling", self.call, self.path, errors.describe(method))
   end

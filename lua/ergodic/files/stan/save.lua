@@ -2,12 +2,12 @@
 
 local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local guard = require "ergodic.guard"
-local needs = require "ergodic.needs"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local guard = require "ergodic.base.guard"
+local headers = require "ergodic.files.stan.header"
+local needs = require "ergodic.base.needs"
+local options = require "ergodic.base.options"
 local read = require "ergodic.files.stan.read"
-local write = require "ergodic.files.stan.write"
 
 local save = {}
 
@@ -113,9 +113,9 @@ local function write_draft(path, fit, chain, numbers)
   local draws = fit:chain_draws(chain)
   local stream <close>, why = io.open(path .. ".part", "wb")
   check_written(path, stream, why) ---@cast stream -nil
-  check_written(path, stream:write(write.header(fit, fit.chains[chain], draws:rows(), numbers)))
+  check_written(path, stream:write(headers.text(fit, fit.chains[chain], draws:rows(), numbers)))
   check_written(path, core.write_rows(stream, draws, select(2, columns.encode(fit.sampler, fit.names)), 1, 0))
-  check_written(path, stream:write(write.footer(fit.chains[chain])))
+  check_written(path, stream:write(headers.footer(fit.chains[chain])))
   check_written(path, stream:close())
 end
 

@@ -1,9 +1,9 @@
 -- A chain's two checkpoint files. They are written in turn, so one is whole whenever the other is not.
 
 local core = require "ergodic.core"
-local disk = require "ergodic.sampling.output.disk"
-local errors = require "ergodic.errors"
-local plain = require "ergodic.sampling.plain"
+local disk = require "ergodic.base.disk"
+local errors = require "ergodic.base.errors"
+local plain = require "ergodic.base.plain"
 local saved = require "ergodic.sampling.saved"
 
 local checkpoint = {}

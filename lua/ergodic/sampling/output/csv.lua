@@ -2,9 +2,9 @@
 -- in it can change without moving the rows.
 
 local core = require "ergodic.core"
-local disk = require "ergodic.sampling.output.disk"
-local errors = require "ergodic.errors"
-local write = require "ergodic.files.stan.write"
+local disk = require "ergodic.base.disk"
+local errors = require "ergodic.base.errors"
+local headers = require "ergodic.files.stan.header"
 
 local csv = {}
 
@@ -31,7 +31,7 @@ end
 ---@return ergodic.Extent
 function csv.empty(fit, chain, ids)
   local uncounted = { id = chain.id, step_size = chain.step_size, inverse_metric = chain.inverse_metric }
-  return { offset = #write.header(fit, uncounted, 0, ids) + HEADER_ROOM, rows = 0, bytes = 0, sum = 0 }
+  return { offset = #headers.text(fit, uncounted, 0, ids) + HEADER_ROOM, rows = 0, bytes = 0, sum = 0 }
 end
 
 ---@param mark integer of the run

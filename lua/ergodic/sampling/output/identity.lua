@@ -2,9 +2,9 @@
 -- Whatever here takes a run calls closures, and so must run inside guard.call.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local kernels = require "ergodic.kernels"
-local plain = require "ergodic.sampling.plain"
+local plain = require "ergodic.base.plain"
 local results = require "ergodic.sampling.results"
 local saved = require "ergodic.sampling.saved"
 

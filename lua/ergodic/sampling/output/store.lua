@@ -4,11 +4,11 @@
 local checkpoints = require "ergodic.sampling.output.checkpoint"
 local core = require "ergodic.core"
 local csv = require "ergodic.sampling.output.csv"
-local disk = require "ergodic.sampling.output.disk"
-local errors = require "ergodic.errors"
-local plain = require "ergodic.sampling.plain"
+local disk = require "ergodic.base.disk"
+local errors = require "ergodic.base.errors"
+local headers = require "ergodic.files.stan.header"
+local plain = require "ergodic.base.plain"
 local results = require "ergodic.sampling.results"
-local write = require "ergodic.files.stan.write"
 
 local store = {}
 
@@ -123,13 +123,13 @@ function Store:header(finished)
   if not finished then
     fit.interrupted, chain.acceptance, chain.divergences, chain.invalid = true, nil, nil, nil
   end
-  return csv.padded(filing.identity.mark, write.header(fit, chain, filing.draws, filing.ids), self.extent.offset)
+  return csv.padded(filing.identity.mark, headers.text(fit, chain, filing.draws, filing.ids), self.extent.offset)
 end
 
 ---Gives the file a header and an end to suit its rows, unless it has them.
 ---@param finished boolean
 function Store:frame(finished)
-  local header, footer = self:header(finished), finished and write.footer((self:report())) or ""
+  local header, footer = self:header(finished), finished and headers.footer((self:report())) or ""
   local finish = self.extent.offset + self.extent.bytes
   local file <close> = disk.to_change(self.filing.call, self.path)
   local is_changed = file:read(0, #header) ~= header or file:read(finish, #footer + 1) ~= footer

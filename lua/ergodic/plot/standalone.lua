@@ -2,11 +2,11 @@
 
 local colours = require "ergodic.plot.colours"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local layers = require "ergodic.plot.layers"
-local options = require "ergodic.options"
+local options = require "ergodic.base.options"
 
-local things = {}
+local standalone = {}
 
 local CALL = "mc.plot"
 local MOST_POINTS = 5000
@@ -152,7 +152,7 @@ end
 ---@param thing table
 ---@param settings table mc.plot's options
 ---@return ergodic.Figure
-function things.figure(thing, settings)
+function standalone.figure(thing, settings)
   local panel
   if require("ergodic.expect.report").is(thing) then
     panel = report_panel(thing)
@@ -165,4 +165,4 @@ function things.figure(thing, settings)
   return { panels = { panel }, shape = "large" }
 end
 
-return things
+return standalone

@@ -1,6 +1,6 @@
 -- How the paired method spends a replicate's steps: how many calls, how long, with how many references.
 
-local thinning = require "ergodic.expect.thinning"
+local thinning = require "ergodic.expect.mcmc.thinning"
 
 local schedule = {}
 

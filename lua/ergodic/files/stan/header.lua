@@ -1,12 +1,12 @@
--- The text of one chain's file: a header, rows and a footer.
+-- What surrounds the rows in one chain's file: a header and a footer.
 
 local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
-local layout = require "ergodic.files.stan.layout"
+local states = require "ergodic.files.stan.states"
 
-local write = {}
+local headers = {}
 
-write.FORMAT_VERSION = 1
+headers.FORMAT_VERSION = 1
 
 ---Numbers with commas between them, whatever the locale.
 ---@param values number[]
@@ -56,9 +56,9 @@ end
 ---@return any[][]
 local function own_settings(fit, chain, files)
   return {
-    { "ergodic_format", write.FORMAT_VERSION }, { "ergodic_files", table.concat(files, ",") },
+    { "ergodic_format", headers.FORMAT_VERSION }, { "ergodic_files", table.concat(files, ",") },
     { "ergodic_parameters", not fit.foreign and fit.parameters or nil },
-    { "ergodic_shape", fit.layout and layout.describe(fit.layout) },
+    { "ergodic_shape", fit.layout and states.describe(fit.layout) },
     { "ergodic_held", name_list(fit, fit.held) }, { "ergodic_discrete", name_list(fit, fit.discrete) },
     { "ergodic_kernel", fit.kernel and columns.escape(fit.kernel) }, { "ergodic_compiled", fit.compiled },
     { "ergodic_why_not_compiled", fit.why_not_compiled and columns.escape(fit.why_not_compiled) },
@@ -74,7 +74,7 @@ end
 ---@param rows integer
 ---@param files integer[] the numbers of the files that are written together
 ---@return string
-function write.header(fit, chain, rows, files)
+function headers.text(fit, chain, rows, files)
   local lines = {}
   for _, settings in ipairs { stan_settings(fit, chain, rows), own_settings(fit, chain, files) } do
     for _, setting in ipairs(settings) do
@@ -92,7 +92,7 @@ end
 
 ---@param chain ergodic.FitChain
 ---@return string
-function write.footer(chain)
+function headers.footer(chain)
   local warmup, sampling = chain.warmup_seconds or 0, chain.sampling_seconds or 0
   local text = table.concat({
     "# ",
@@ -104,4 +104,4 @@ function write.footer(chain)
   return (text:gsub("([0-9])[^0-9 ]+([0-9])", "%1.%2")) -- the locale's decimal mark
 end
 
-return write
+return headers

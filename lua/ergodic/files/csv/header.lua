@@ -1,10 +1,10 @@
 -- Finds a file's separator and header from its first rows.
 
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local grammar = require "ergodic.files.csv.grammar"
 local numbers = require "ergodic.files.csv.numbers"
 
-local layout = {}
+local headers = {}
 
 local SAMPLE_ROWS = 25
 
@@ -115,7 +115,7 @@ end
 ---@return (string|integer)[] names
 ---@return integer body the position of the first row of data
 ---@return integer? header the position of the header
-function layout.find(source, settings)
+function headers.find(source, settings)
   local position, declared = find_start(source, settings.header)
   local separator = settings.separator or declared
   local rows
@@ -139,4 +139,4 @@ function layout.find(source, settings)
   return separator, table.move(header.fields, 1, header.extent, 1, names), header.after, header.start
 end
 
-return layout
+return headers

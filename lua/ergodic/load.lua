@@ -1,13 +1,13 @@
--- A fit from Stan CSV files, one per chain. stan/save.lua writes them.
+-- mc.load: a fit from Stan CSV files, one per chain. files/stan/save.lua writes them.
 
 local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local layout = require "ergodic.files.stan.layout"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 local read = require "ergodic.files.stan.read"
+local states = require "ergodic.files.stan.states"
 
-local stan = {}
+local loading = {}
 
 local CALL = "mc.load"
 local LOAD_OPTIONS = { model = options.anything, data = options.anything, partial = options.typed("boolean", false) }
@@ -110,7 +110,7 @@ local function shared_fields(file)
     compiled = settings.ergodic_compiled and settings.ergodic_compiled == "true",
   }
   local parameter_names = table.move(file.names, 1, fields.parameters, 1, {})
-  fields.layout = layout.new(parameter_names, settings.ergodic_shape, fields.discrete)
+  fields.layout = states.new(parameter_names, settings.ergodic_shape, fields.discrete)
   return fields
 end
 
@@ -125,7 +125,7 @@ end
 ---@param paths string[]|string
 ---@param opts? { model?: table, data?: any, partial?: boolean }
 ---@return ergodic.Fit
-function stan.load(paths, opts)
+function loading.load(paths, opts)
   opts = options.check(CALL, opts, LOAD_OPTIONS)
   local files = read_files(paths, opts.partial)
   local fields = shared_fields(files[1])
@@ -139,4 +139,4 @@ function stan.load(paths, opts)
   return require("ergodic.fit").new(fields)
 end
 
-return stan
+return loading

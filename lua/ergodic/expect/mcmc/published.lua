@@ -2,8 +2,8 @@
 
 local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local thinning = require "ergodic.expect.thinning"
+local errors = require "ergodic.base.errors"
+local thinning = require "ergodic.expect.mcmc.thinning"
 
 local published = {}
 

@@ -1,8 +1,8 @@
 -- Numbered jobs, done in this process or in forked ones, and taken in order either way.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local options = require "ergodic.base.options"
 
 local workers = {}
 

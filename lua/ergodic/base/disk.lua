@@ -1,7 +1,7 @@
 -- Files that are changed in place. Every failure is an error that names the file and the cause.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local disk = {}
 

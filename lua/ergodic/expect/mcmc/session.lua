@@ -1,8 +1,8 @@
 -- One test's replicates: runs them in batches, here or in workers, and counts what they cost.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local workers = require "ergodic.workers"
+local errors = require "ergodic.base.errors"
+local workers = require "ergodic.base.workers"
 
 local session = {}
 

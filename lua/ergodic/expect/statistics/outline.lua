@@ -3,7 +3,7 @@
 
 local core = require "ergodic.core"
 
-local shape = {}
+local outline = {}
 
 local MOST_DEPTH = 32
 local MOST_NODES = 200000
@@ -13,25 +13,25 @@ local SUMMARY_LABELS = {
   length = "length of %s", mean = "mean of %s", spread = "sd of %s", neighbours = "autocorrelation of %s",
 }
 
----@class ergodic.ShapeNode
+---@class ergodic.OutlineNode
 ---@field key? any
----@field children ergodic.ShapeNode[] in the order in which they were met
----@field by_key table<any, ergodic.ShapeNode>
+---@field children ergodic.OutlineNode[] in the order in which they were met
+---@field by_key table<any, ergodic.OutlineNode>
 ---@field leaf? any the first number, boolean or string seen here
 ---@field varies? boolean
 ---@field least_length? integer
 ---@field most_length? integer
 
----@class ergodic.Shape
----@field root ergodic.ShapeNode
+---@class ergodic.Outline
+---@field root ergodic.OutlineNode
 ---@field nodes integer
 ---@field visits integer the work done so far
-local Shape = {}
-Shape.__index = Shape
+local Outline = {}
+Outline.__index = Outline
 
----@return ergodic.Shape
-function shape.new()
-  return setmetatable({ root = { children = {}, by_key = {} }, nodes = 1, visits = 0 }, Shape)
+---@return ergodic.Outline
+function outline.new()
+  return setmetatable({ root = { children = {}, by_key = {} }, nodes = 1, visits = 0 }, Outline)
 end
 
 local IS_SCALAR = { number = true, string = true, boolean = true }
@@ -53,11 +53,11 @@ local function ordered_keys(value)
   return keys
 end
 
----@param node ergodic.ShapeNode
+---@param node ergodic.OutlineNode
 ---@param value any
 ---@param depth integer
 ---@param seen table<table, true> so that a cycle is followed once
-function Shape:visit(node, value, depth, seen)
+function Outline:visit(node, value, depth, seen)
   self.visits = self.visits + 1
   if IS_SCALAR[type(value)] then
     if node.leaf == nil then
@@ -81,9 +81,9 @@ function Shape:visit(node, value, depth, seen)
   end
 end
 
----Widens the shape to fit one more example.
+---Widens the outline to fit one more example.
 ---@param value any
-function Shape:learn(value)
+function Outline:learn(value)
   self:visit(self.root, value, 0, {})
 end
 
@@ -100,7 +100,7 @@ local function child_name(name, key, bare)
   return ("%s[%s]"):format(name == "" and bare or name, key)
 end
 
----@class ergodic.ShapeOptions
+---@class ergodic.OutlineOptions
 ---@field most integer columns
 ---@field bare string the name of a root that is a number or an array
 ---@field root_names? string[] names for the root's items, in place of their keys
@@ -115,8 +115,8 @@ end
 ---@field text boolean whether it is of a string
 ---@field pattern string equal for readings that differ only in their indices
 
----@param node ergodic.ShapeNode
----@param opts ergodic.ShapeOptions
+---@param node ergodic.OutlineNode
+---@param opts ergodic.OutlineOptions
 ---@return string[]
 local function kinds_of(node, opts)
   local kinds = {}
@@ -134,8 +134,8 @@ local function kinds_of(node, opts)
 end
 
 ---Lists the nodes that have something to read, depth first, and their readings.
----@param root ergodic.ShapeNode
----@param opts ergodic.ShapeOptions
+---@param root ergodic.OutlineNode
+---@param opts ergodic.OutlineOptions
 ---@return table[], ergodic.Reading[]
 local function flatten(root, opts)
   local nodes, readings = {}, {}
@@ -214,11 +214,11 @@ local function pool(group, first, last, column)
   return first == last and group[first].name or ("%s + ... + %s"):format(group[first].name, group[last].name)
 end
 
----@param opts ergodic.ShapeOptions
+---@param opts ergodic.OutlineOptions
 ---@return userdata reader
 ---@return string[] names of its columns
 ---@return table<integer, true> text the columns that stand for strings
-function Shape:reader(opts)
+function Outline:reader(opts)
   local nodes, readings = flatten(self.root, opts)
   local groups = group_by_pattern(readings, opts.most)
   local quota, names, text = fair_quota(groups, opts.most), {}, {}
@@ -232,4 +232,4 @@ function Shape:reader(opts)
   return core.reader(nodes, #names), names, text
 end
 
-return shape
+return outline

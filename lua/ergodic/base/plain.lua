@@ -2,7 +2,7 @@
 -- cycle. Equal values give equal bytes, and decoding runs no code.
 
 local core = require "ergodic.core"
-local guard = require "ergodic.guard"
+local guard = require "ergodic.base.guard"
 
 local plain = {}
 

@@ -1,6 +1,6 @@
 -- Checks a table of options against a table of rules, and fills in the defaults.
 
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local options = {}
 

@@ -1,6 +1,6 @@
 -- Puts a failed test into words: which statistic is wrong, how, and what usually causes that.
 
-local picture = require "ergodic.expect.picture"
+local picture = require "ergodic.expect.mcmc.picture"
 
 local diagnosis = {}
 

@@ -1,15 +1,15 @@
 -- A fit as one self-contained HTML page: the verdict, the summary, then each name's pictures.
 
-local assets = require "ergodic.report.assets"
+local assets = require "ergodic.fit.html.assets"
 local colours = require "ergodic.plot.colours"
-local format = require "ergodic.fit.format"
+local format = require "ergodic.base.format"
 local marginal = require "ergodic.plot.marginal"
-local options = require "ergodic.options"
-local svg = require "ergodic.report.svg"
+local options = require "ergodic.base.options"
+local svg = require "ergodic.plot.svg"
 local text = require "ergodic.fit.text"
 local write_file = require "ergodic.files.write"
 
-local report = {}
+local html = {}
 
 local CALL = "fit:report"
 local MOST_PICTURED = 200
@@ -41,7 +41,7 @@ local PAGE = [[
 
 ---@param words string
 ---@return string
-local function html(words)
+local function safe(words)
   return svg.escape(format.name(words))
 end
 
@@ -50,17 +50,17 @@ end
 local function verdict_block(fit)
   local verdict, items = fit:verdict(), {}
   for _, problem in ipairs(verdict.problems) do
-    items[#items + 1] = ("<li><b>%s</b> %s</li>"):format(html(problem.message), html(problem.advice))
+    items[#items + 1] = ("<li><b>%s</b> %s</li>"):format(safe(problem.message), safe(problem.advice))
   end
   for _, note in ipairs(verdict.notes) do
-    items[#items + 1] = ("<li>Note: %s</li>"):format(html(note.message))
+    items[#items + 1] = ("<li>Note: %s</li>"):format(safe(note.message))
   end
   if fit.why_not_compiled then
-    items[#items + 1] = ("<li>Not compiled: %s</li>"):format(html(fit.why_not_compiled))
+    items[#items + 1] = ("<li>Not compiled: %s</li>"):format(safe(fit.why_not_compiled))
   end
   return ('<header class="%s"><h1>%s</h1>%s<p>%s</p></header>'):format(
-    verdict.converged and "converged" or "", html(verdict.headline),
-    items[1] and "<ul>" .. table.concat(items) .. "</ul>" or "", html(text.heading(fit)))
+    verdict.converged and "converged" or "", safe(verdict.headline),
+    items[1] and "<ul>" .. table.concat(items) .. "</ul>" or "", safe(text.heading(fit)))
 end
 
 ---The attribute that marks each name with a problem.
@@ -83,7 +83,7 @@ end
 local function summary_table(fit, names, flags)
   local rows, lines = text.cells(fit:summary(), names), {}
   for index, name in ipairs(names) do
-    local label = index <= MOST_PICTURED and ('<a href="#p%d">%s</a>'):format(index, html(name)) or html(name)
+    local label = index <= MOST_PICTURED and ('<a href="#p%d">%s</a>'):format(index, safe(name)) or safe(name)
     lines[index] = ("<tr%s><td>%s<td>%s"):format(flags[name] or "", label, table.concat(rows[index + 1], "<td>", 2))
   end
   return ("<table><thead><tr><th><button>name</button><th><button>%s</button></thead><tbody>\n%s\n</tbody></table>")
@@ -114,7 +114,7 @@ local function pictures(fit, names, flags)
     local name = names[index]
     local draws = marginal.of(fit, name)
     sections[index + 1] = ('<section id="p%d"%s><h3>%s</h3><div>%s%s%s</div></section>'):format(
-      index, flags[name] or "", html(name),
+      index, flags[name] or "", safe(name),
       svg.render(marginal.trace(draws, math.max(10, TRACE_PARTS // #fit.chains)), "trace"),
       svg.render(marginal.histogram(draws), "histogram"),
       svg.render(marginal.rank(draws), "ranks"))
@@ -126,12 +126,12 @@ end
 ---@param fit ergodic.Fit
 ---@param path string
 ---@return string path
-function report.write(fit, path)
+function html.write(fit, path)
   options.check_value(CALL, "the path", path, options.required(options.typed("string")))
   local names, flags = fit:worst_first(), flags_of(fit)
-  write_file(CALL, path, PAGE:format(html(fit:verdict().headline), assets.style, verdict_block(fit),
+  write_file(CALL, path, PAGE:format(safe(fit:verdict().headline), assets.style, verdict_block(fit),
     summary_table(fit, names, flags), pictures(fit, names, flags), assets.script))
   return path
 end
 
-return report
+return html

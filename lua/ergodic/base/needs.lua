@@ -1,6 +1,6 @@
 -- Libraries that only some features need, with a clear message when one is missing.
 
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local needs = {}
 

@@ -1,9 +1,9 @@
 -- A frozen kernel as a function from state to state, for the tests' `kernel` option.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 local functions = require "ergodic.sampling.functions"
-local guard = require "ergodic.guard"
+local guard = require "ergodic.base.guard"
 local models = require "ergodic.model"
 local setups = require "ergodic.sampling.setup"
 local walkers = require "ergodic.sampling.walker"

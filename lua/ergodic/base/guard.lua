@@ -1,14 +1,13 @@
 -- Runs a model's closures under seeded streams, and makes the errors that come out of them readable.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local guard = {}
 
 local MOST_FRAMES = 200
 
 local own_source = core.frame(1)
-local library = own_source:match("^(.*)guard%.lua$") or own_source
 
 ---Whether a user's function lies between the error and the innermost guard.
 ---@return boolean
@@ -23,14 +22,14 @@ local function raised_in_closure()
 end
 
 ---Where the library's frames are, as messages show it.
----@return table<string, true> positions such as "ergodic/run.lua:12:"
+---@return table<string, true> positions such as "ergodic/chain.lua:12:"
 local function library_positions()
   local positions = {}
   for level = 1, MOST_FRAMES do
     local source, file, line = core.frame(level)
     if not source then
       break
-    elseif source:sub(1, #library) == library then
+    elseif errors.is_ours(source) then
       positions[file .. ":" .. line .. ":"] = true
     end
   end

@@ -2,7 +2,7 @@
 -- the size that the test looks for has become unlikely. docs/testing.md proves the error bound.
 
 local core = require "ergodic.core"
-local schedule = require "ergodic.expect.schedule"
+local schedule = require "ergodic.expect.mcmc.schedule"
 
 local paired = {}
 

@@ -1,6 +1,6 @@
 -- Says why a state does not fit a layout. The C core only finds out that it does not.
 
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
 local misfit = {}
 

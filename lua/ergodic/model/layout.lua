@@ -1,9 +1,9 @@
 -- How a state in the user's shape maps onto a flat array of numbers, and the names of those.
 
 local core = require "ergodic.core"
-local errors = require "ergodic.errors"
-local misfit = require "ergodic.sampling.misfit"
-local options = require "ergodic.options"
+local errors = require "ergodic.base.errors"
+local misfit = require "ergodic.model.misfit"
+local options = require "ergodic.base.options"
 local params = require "ergodic.params"
 
 local layout = {}

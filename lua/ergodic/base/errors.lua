@@ -4,13 +4,20 @@ local core = require "ergodic.core"
 
 local errors = {}
 
-local library_prefix = core.frame(1):match("^(.*)errors%.lua$") or core.frame(1)
+---How the source of each of the library's modules starts.
+errors.library = core.frame(1):match("^(.*)base/errors%.lua$") or core.frame(1)
+
+---@param source string as `core.frame` gives it
+---@return boolean
+function errors.is_ours(source)
+  return source:sub(1, #errors.library) == errors.library
+end
 
 ---@param source string
 ---@return boolean
 local function is_users(source)
   -- luassert stands between a spec and the tests that it calls as assertions.
-  return source:sub(1, #library_prefix) ~= library_prefix and not source:find("/luassert/assert.lua", 1, true)
+  return not errors.is_ours(source) and not source:find("/luassert/assert.lua", 1, true)
 end
 
 ---The innermost frame that belongs to the user.

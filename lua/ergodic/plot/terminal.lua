@@ -2,9 +2,9 @@
 
 local canvas = require "ergodic.plot.canvas"
 local frame = require "ergodic.plot.frame"
-local screen = require "ergodic.screen"
+local screen = require "ergodic.base.screen"
 
-local text = {}
+local terminal = {}
 
 local ROWS = { wide = 7, square = 7, large = 18 }
 local MOST_NAMED_ROWS = 40
@@ -105,7 +105,7 @@ end
 ---@param settings { width?: integer, height?: integer } in characters; the height is each panel's
 ---@param coloured boolean
 ---@return string
-function text.render(figure, settings, coloured)
+function terminal.render(figure, settings, coloured)
   local paint, count = coloured and in_colour or plainly, #figure.panels
   local width = settings.width or math.min(screen.columns(), 120)
   local across = figure.columns or math.max(1, math.min(count, width // PANEL_COLUMNS))
@@ -132,4 +132,4 @@ function text.render(figure, settings, coloured)
   return table.concat(lines, "\n"):match("^\n*(.*[^\n])")
 end
 
-return text
+return terminal

@@ -2,9 +2,9 @@
 -- An integer key is "#1", and a state that is its one field has the key "". Other files have only names.
 
 local columns = require "ergodic.files.stan.columns"
-local errors = require "ergodic.errors"
+local errors = require "ergodic.base.errors"
 
-local layout = {}
+local states = {}
 
 ---@class ergodic.LoadedLayout
 ---@field names string[]
@@ -94,7 +94,7 @@ end
 
 ---@param shaped table a sampler's layout, or a loaded one
 ---@return string?
-function layout.describe(shaped)
+function states.describe(shaped)
   if not shaped.fields then
     return shaped.description
   end
@@ -111,8 +111,8 @@ end
 ---@param description? string
 ---@param discrete table<string, true>
 ---@return ergodic.LoadedLayout
-function layout.new(names, description, discrete)
+function states.new(names, description, discrete)
   return setmetatable({ names = names, description = description, discrete = discrete }, Layout)
 end
 
-return layout
+return states

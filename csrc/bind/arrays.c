@@ -3,26 +3,24 @@
 #include <lauxlib.h>
 #include <limits.h>
 
+#include "bind/slots.h"
+
 static void require_table(lua_State *L, int index, const char *what) {
   if (!lua_istable(L, index))
     luaL_error(L, "%s must be an array of numbers, got %s", what, luaL_typename(L, index));
 }
 
 size_t erg_get_numbers(lua_State *L, int index, size_t skip, size_t count, double *values) {
-  enum { ITEMS_PER_POP = 32 };
-  luaL_checkstack(L, ITEMS_PER_POP, NULL);
-  int top = lua_gettop(L);
-  /* Without a metatable the two do the same, and lua_geti has the quicker path through an array. */
-  int (*get)(lua_State *, int, lua_Integer) = lua_getmetatable(L, index) ? lua_rawgeti : lua_geti;
-  size_t done = 0;
+  luaL_checkstack(L, 1, NULL);
+  size_t done = erg_read_slots(L, index, skip, count, values);
   for (; done < count; done++) {
-    if (done % ITEMS_PER_POP == 0)
-      lua_settop(L, top);
-    if (get(L, index, (lua_Integer)(skip + done) + 1) != LUA_TNUMBER)
+    bool is_number = lua_rawgeti(L, index, (lua_Integer)(skip + done) + 1) == LUA_TNUMBER;
+    if (is_number)
+      values[done] = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    if (!is_number)
       break;
-    values[done] = lua_tonumber(L, -1);
   }
-  lua_settop(L, top);
   return done;
 }
 
@@ -46,10 +44,9 @@ double *erg_check_numbers(lua_State *L, int index, const char *what, erg_arena *
 }
 
 void erg_set_numbers(lua_State *L, size_t skip, size_t count, const double *values, bool whole) {
-  int table = lua_gettop(L);
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = erg_write_slots(L, -1, skip, count, values, whole); i < count; i++) {
     erg_push_value(L, values[i], whole);
-    lua_rawseti(L, table, (lua_Integer)(skip + i) + 1);
+    lua_rawseti(L, -2, (lua_Integer)(skip + i) + 1);
   }
 }
 

@@ -8,8 +8,15 @@
 
 #include "base/arena.h"
 
-/* Copies up to `count` items, after the first `skip`, of the table at the absolute `index`. Stops
- * at one that is no number, and returns how many it copied. It uses no metamethod. */
+/* Long arrays pass between Lua and C this many numbers at a time. */
+enum { ERG_BLOCK = 256 };
+
+static inline size_t erg_block_size(size_t start, size_t length) {
+  return length - start < ERG_BLOCK ? length - start : ERG_BLOCK;
+}
+
+/* Copies up to `count` items, after the first `skip`, of the table at `index`. Stops at one
+ * that is no number, and returns how many it copied. It uses no metamethod. */
 size_t erg_get_numbers(lua_State *L, int index, size_t skip, size_t count, double *values);
 
 /* Copies items 1 .. count of the table at `index`. An item that is no number raises an error that
@@ -20,9 +27,13 @@ void erg_read_numbers(lua_State *L, int index, const char *what, double *values,
 double *erg_check_numbers(lua_State *L, int index, const char *what, erg_arena *arena,
                           size_t *count);
 
+static inline bool erg_fits_integer(double value) {
+  return fabs(value) < 0x1p63;
+}
+
 /* Pushes an integer if `whole` and the value fits in one, else a float. */
 static inline void erg_push_value(lua_State *L, double value, bool whole) {
-  if (whole && fabs(value) < 0x1p63)
+  if (whole && erg_fits_integer(value))
     lua_pushinteger(L, (lua_Integer)value);
   else
     lua_pushnumber(L, value);

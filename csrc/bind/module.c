@@ -2,8 +2,11 @@
 
 #include <lauxlib.h>
 
+#include "bind/slots.h"
+
 int luaopen_ergodic_core(lua_State *L) {
   luaL_checkversion(L);
+  erg_open_slots(L);
   lua_newtable(L);
   erg_open_streams(L);
   erg_open_frames(L);

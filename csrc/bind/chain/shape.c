@@ -12,31 +12,20 @@ enum { STACK_NEEDED = 8 };
 
 static const double MOST_WHOLE = 0x1p53;
 
-static void push_number(lua_State *L, const erg_field *field, double value) {
-  if (field->block.constraint == ERG_DISCRETE && fabs(value) <= MOST_WHOLE)
-    lua_pushinteger(L, (lua_Integer)value);
-  else
-    lua_pushnumber(L, value);
-}
-
-static void push_array(lua_State *L, const erg_field *field, const double *values) {
-  lua_createtable(L, (int)field->columns, 0);
-  for (size_t i = 0; i < field->columns; i++) {
-    push_number(L, field, values[i]);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
+static bool is_discrete(const erg_field *field) {
+  return field->block.constraint == ERG_DISCRETE;
 }
 
 static void push_field(lua_State *L, const erg_field *field, const double *values) {
   values += field->block.offset;
   if (field->rank == 0) {
-    push_number(L, field, *values);
+    erg_push_value(L, *values, is_discrete(field));
   } else if (field->rank == 1) {
-    push_array(L, field, values);
+    erg_push_values(L, field->columns, values, is_discrete(field));
   } else {
     lua_createtable(L, (int)field->rows, 0);
     for (size_t row = 0; row < field->rows; row++) {
-      push_array(L, field, values + row * field->columns);
+      erg_push_values(L, field->columns, values + row * field->columns, is_discrete(field));
       lua_rawseti(L, -2, (lua_Integer)row + 1);
     }
   }
@@ -68,8 +57,7 @@ static bool read_number(lua_State *L, const erg_shape *shape, const erg_field *f
   else
     return false;
   lua_pop(L, 1);
-  return field->block.constraint != ERG_DISCRETE ||
-         (*value == floor(*value) && fabs(*value) <= MOST_WHOLE);
+  return !is_discrete(field) || (*value == floor(*value) && fabs(*value) <= MOST_WHOLE);
 }
 
 static bool is_array_of(lua_State *L, size_t length) {
@@ -80,7 +68,8 @@ static bool read_array(lua_State *L, const erg_shape *shape, const erg_field *fi
                        double *values) {
   if (!is_array_of(L, field->columns))
     return false;
-  for (size_t i = 0; i < field->columns; i++) {
+  size_t plain = is_discrete(field) ? 0 : erg_get_numbers(L, -1, 0, field->columns, values);
+  for (size_t i = plain; i < field->columns; i++) {
     lua_rawgeti(L, -1, (lua_Integer)i + 1);
     if (!read_number(L, shape, field, values + i))
       return false;

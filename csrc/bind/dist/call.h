@@ -86,13 +86,6 @@ void erg_read_row(lua_State *L, int index, const char *name, size_t row, size_t 
 /* Reads `count` weights and normalises them. Returns false if they were reported as invalid. */
 bool erg_read_weights(lua_State *L, int index, const char *name, size_t count, double *weights);
 
-/* Long arrays pass between Lua and C this many numbers at a time. */
-enum { ERG_BLOCK = 256 };
-
-static inline size_t erg_block_size(size_t start, size_t length) {
-  return length - start < ERG_BLOCK ? length - start : ERG_BLOCK;
-}
-
 /* Room for numbers, on the C stack when they are few. */
 typedef struct {
   double local[ERG_BLOCK];

@@ -77,16 +77,12 @@ static int draws_from_array(lua_State *L) {
   size_t count = erg_dense_length(L, 1);
   erg_draws *draws = erg_push_draws(L, 1);
   erg_reserve_draws(L, -1, count);
-  for (lua_Integer i = 1; (size_t)i <= count; i++) {
-    if (lua_rawgeti(L, 1, i) != LUA_TNUMBER) {
-      lua_pushnil(L);
-      lua_pushinteger(L, i);
-      return 2;
-    }
-    *erg_draws_append(draws) = lua_tonumber(L, -1);
-    lua_pop(L, 1);
-  }
-  return 1;
+  draws->rows = erg_get_numbers(L, 1, 0, count, draws->values);
+  if (draws->rows == count)
+    return 1;
+  lua_pushnil(L);
+  lua_pushinteger(L, (lua_Integer)draws->rows + 1);
+  return 2;
 }
 
 /* autocorrelation(chains, column, lags), for one chain, returns lags from 1 on; none if the column

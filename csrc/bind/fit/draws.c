@@ -102,10 +102,13 @@ static int get_column(lua_State *L) {
     luaL_checktype(L, 3, LUA_TTABLE);
     lua_settop(L, 3);
   }
-  lua_Integer length = (lua_Integer)lua_rawlen(L, -1);
-  for (size_t row = 0; row < draws->rows; row++) {
-    lua_pushnumber(L, erg_draws_row(draws, row)[column]);
-    lua_rawseti(L, -2, ++length);
+  size_t length = lua_rawlen(L, -1);
+  for (size_t start = 0; start < draws->rows; start += ERG_BLOCK) {
+    double block[ERG_BLOCK];
+    size_t count = erg_block_size(start, draws->rows);
+    for (size_t i = 0; i < count; i++)
+      block[i] = erg_draws_row(draws, start + i)[column];
+    erg_set_numbers(L, length + start, count, block, false);
   }
   return 1;
 }

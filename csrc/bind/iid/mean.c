@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "bind/arrays.h"
 #include "bind/context.h"
 #include "bind/iid/parts.h"
 #include "bind/iid/sample.h"
@@ -14,8 +15,6 @@
 
 /* A relative difference between two means that rounding alone explains. */
 #define ROUNDING (4 * DBL_EPSILON)
-
-enum { BLOCK = 256 };
 
 typedef struct {
   double mean, lowest, highest; /* as claimed; the bounds are infinite if there are none */
@@ -68,9 +67,9 @@ static int add(lua_State *L) {
   double lowest = fmax(test->lowest, -DBL_MAX);
   double highest = fmin(test->highest, DBL_MAX);
   size_t length = lua_rawlen(L, 2);
-  for (size_t start = 0; start < length; start += BLOCK) {
-    double values[BLOCK];
-    size_t count = length - start < BLOCK ? length - start : BLOCK;
+  for (size_t start = 0; start < length; start += ERG_BLOCK) {
+    double values[ERG_BLOCK];
+    size_t count = erg_block_size(start, length);
     if (!erg_read_sampled(L, 2, start, count, lowest, highest, values))
       return 2;
     add_block(test, values, count, &memory.arena);

@@ -24,16 +24,12 @@ static series *push_series(lua_State *L, size_t count) {
 
 static int series_of_array(lua_State *L) {
   series *made = push_series(L, erg_dense_length(L, 1));
-  for (size_t i = 0; i < made->count; i++) {
-    if (lua_rawgeti(L, 1, (lua_Integer)i + 1) != LUA_TNUMBER) {
-      lua_pushnil(L);
-      lua_pushinteger(L, (lua_Integer)i + 1);
-      return 2;
-    }
-    made->values[i] = lua_tonumber(L, -1);
-    lua_pop(L, 1);
-  }
-  return 1;
+  size_t read = erg_get_numbers(L, 1, 0, made->count, made->values);
+  if (read == made->count)
+    return 1;
+  lua_pushnil(L);
+  lua_pushinteger(L, (lua_Integer)read + 1);
+  return 2;
 }
 
 /* series(draws, column), or series(array), which returns nil and the position of an item that is no

@@ -1,0 +1,18 @@
+/* Copies numbers straight from and to the array part of a Lua table, which is ten times as quick as
+ * Lua's API. It is only a short cut for bind/arrays.c, which does whatever is left over. */
+#ifndef ERG_BIND_SLOTS_H
+#define ERG_BIND_SLOTS_H
+
+#include <lua.h>
+#include <stdbool.h>
+
+/* Allows the short cut in this state, if its tables are laid out as expected. */
+void erg_open_slots(lua_State *L);
+
+/* As erg_get_numbers and erg_set_numbers, but they may stop early, and return how many they copied.
+ * `index` must hold a table. They need one free place on the stack. */
+size_t erg_read_slots(lua_State *L, int index, size_t skip, size_t count, double *values);
+size_t erg_write_slots(lua_State *L, int index, size_t skip, size_t count, const double *values,
+                       bool whole);
+
+#endif

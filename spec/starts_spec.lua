@@ -62,19 +62,67 @@ describe("the search for a start", function()
     assert_finds(model, "temperature", 5800, 2, false)
   end)
 
-  it("shares chains between a near mode and a heavier far one", function()
-    local model = {
-      params = { x = mc.real() },
-      logprior = function(p) return math.log(0.3 * mc.normal.pdf(p.x, 0, 1) + 0.7 * mc.normal.pdf(p.x, 20, 1)) end,
-    }
-    local fit = mc.sample(model, { seed = 1, chains = 40, draws = 50 })
-    assert.is_false(fit.converged)
-    assert.near(14, fit:summary().x.mean, 6) -- four standard errors
-  end)
-
   it("says how to declare a support that it cannot find", function()
     local model = { params = { x = mc.real() }, logprior = function(p) return mc.uniform.logpdf(p.x, 1e9, 1e9 + 1) end }
     assert.error_matches(function() mc.sample(model, { seed = 1 }) end, "pass init, or declare .* mc.interval")
+  end)
+end)
+
+describe("a posterior with modes that no chain can pass between", function()
+  local function mixture(weight, near, far)
+    return {
+      params = { x = mc.real() },
+      logprior = function(p)
+        return mc.logsumexp { math.log(weight) + normal(p.x, near, 1), math.log(1 - weight) + normal(p.x, far, 1) }
+      end,
+    }
+  end
+
+  local function assert_shows_both(model, name, boundary, opts)
+    for seed = 1, 20 do
+      local fit = mc.sample(model, { seed = seed, draws = 200, compile = opts and opts.compile })
+      local row = fit:summary()[name]
+      assert.is_true(row.q05 < boundary and boundary < row.q95, "seed " .. seed)
+      assert.is_false(fit.converged)
+    end
+  end
+
+  it("gets a chain on each, whichever lies nearer the origin", function()
+    assert_shows_both(mixture(0.5, -8, 8), "x", 0)
+    assert_shows_both(mixture(0.3, 0, 20), "x", 10)
+    assert_shows_both(mixture(0.95, 0, 14), "x", 7)
+    assert_shows_both(mixture(0.5, 100, 114), "x", 107, { compile = false })
+  end)
+
+  it("gets a chain on each when chains start from genprior", function()
+    local model = mixture(0.5, -8, 8)
+    model.genprior = function() return { x = mc.normal.draw(5, 5) } end
+    assert_shows_both(model, "x", 0)
+  end)
+
+  it("gets a chain on each in many dimensions", function()
+    local model = {
+      params = { x = mc.real(15) },
+      logprior = function(p) return mc.logsumexp { normal(p.x, -3, 0.5), normal(p.x, 3, 0.5) } end,
+    }
+    assert_shows_both(model, "x[1]", 0)
+  end)
+
+  it("gets no chain on a mode with next to no mass", function()
+    for seed = 1, 20 do
+      local fit = mc.sample(mixture(1e-6, 0, 20), { seed = seed })
+      assert.is_true(fit.converged)
+      assert.near(20, fit:summary().x.mean, 0.15) -- over five standard errors
+    end
+  end)
+
+  it("gives a chain the same draws alone as among others", function()
+    local model = mixture(0.5, -8, 8)
+    local all = mc.sample(model, { seed = 1, draws = 20 })
+    for id = 1, 4 do
+      local alone = mc.sample(model, { seed = 1, draws = 20, chains = 1, chain_id = id })
+      assert.same(all:draws("x", id), alone:draws("x"))
+    end
   end)
 end)
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "adapt/start.h"
+#include "adapt/climb.h"
 #include "base/linalg.h"
 
 static const double SLICE_WIDTH = 6;         /* in standard deviations */

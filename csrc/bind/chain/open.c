@@ -10,5 +10,5 @@ void erg_open_chain(lua_State *L) {
   erg_open_host(L);
   erg_open_snapshot(L);
   erg_open_files(L);
-  erg_open_mode(L);
+  erg_open_search(L);
 }

@@ -10,6 +10,6 @@ void erg_open_running(lua_State *L);
 void erg_open_host(lua_State *L);
 void erg_open_snapshot(lua_State *L);
 void erg_open_files(lua_State *L);
-void erg_open_mode(lua_State *L);
+void erg_open_search(lua_State *L);
 
 #endif

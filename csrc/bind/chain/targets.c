@@ -1,12 +1,9 @@
 /* Making targets from Lua, and evaluating them. Whatever evaluates one must run in with_streams. */
 #include <math.h>
 
-#include "adapt/start.h"
 #include "bind/arrays.h"
 #include "bind/chain/description.h"
-#include "bind/chain/forgiving.h"
 #include "bind/chain/parts.h"
-#include "bind/chain/polled.h"
 #include "bind/chain/shape.h"
 #include "bind/context.h"
 #include "bind/memory.h"
@@ -110,31 +107,6 @@ static int log_density(lua_State *L) {
   return gradient ? 2 : 1;
 }
 
-/* find_start(target, effort, landmark) returns a point of finite density, or nothing. The effort
- * is "any" for the first that is found, "chain" for erg_choose_start or "survey" for erg_survey. */
-static int find_start(lua_State *L) {
-  enum { ANY, CHAIN, SURVEY };
-  static const char *const efforts[] = {"any", "chain", "survey", NULL};
-  int effort = luaL_checkoption(L, 2, NULL, efforts);
-  lua_settop(L, 3);
-  erg_forgiving forgiving = erg_forgiving_of(L, erg_check_target(L, 1), effort == SURVEY);
-  erg_polled polled = erg_polled_of(L, &forgiving.target);
-  erg_target *target = &polled.target;
-  erg_stream *stream = &erg_context_of(L)->stream;
-  erg_lua_arena memory = erg_push_arena(L);
-  double *x = ERG_NEW(&memory.arena, double, 3 * target->dim);
-  double *landmark = lua_toboolean(L, 3) ? x + 2 * target->dim : NULL;
-  if (landmark)
-    erg_read_numbers(L, 3, "landmark", landmark, target->dim);
-  erg_point point = {.x = x, .gradient = x + target->dim};
-  bool found = effort == ANY     ? erg_find_start(target, &point, stream)
-               : effort == CHAIN ? erg_choose_start(&memory.arena, target, &point, stream, landmark)
-                                 : erg_survey(&memory.arena, target, &point, stream);
-  if (found)
-    erg_push_numbers(L, x, target->dim);
-  return found;
-}
-
 /* The arguments (blocks, values) that the next two functions share. */
 typedef struct {
   erg_blocks blocks;
@@ -176,7 +148,6 @@ void erg_open_targets(lua_State *L) {
                                        {"unconstrained_target", new_unconstrained_target},
                                        {"target_traits", target_traits},
                                        {"log_density", log_density},
-                                       {"find_start", find_start},
                                        {"constrain", constrain},
                                        {"unconstrain", unconstrain},
                                        {NULL, NULL}};

@@ -44,7 +44,7 @@ local function first_probe(problem)
   -- The user may have given init because the closures raise errors elsewhere.
   local values = guard.attempt(function()
     core.switch_streams(problem.seed, "start", 1)
-    return starts.search(problem, density, true)
+    return starts.search(problem, density, core.guess_point)
   end)
   return values or starts.of_chain(problem, problem.first_id, density)
 end

@@ -6,7 +6,7 @@ local misfit = require "ergodic.model.misfit"
 
 local starts = {}
 
-local PRIOR_TRIES = 100
+local PRIOR_TRIES, SURVEYED_PRIOR_DRAWS = 100, 24
 local IN_VAIN = "wherever a start was sought; pass init, or declare a bounded parameter with mc.interval(low, high)"
 
 ---@param problem ergodic.Problem
@@ -93,34 +93,68 @@ local function central_values(problem, whole)
   return with_fixed(problem, core.constrain(blocks, values, origin))
 end
 
----The end of the survey of each recording, or of each problem without one; false if it found nothing.
----@type table<table, number[]|false>
-local landmarks = setmetatable({}, { __mode = "k" })
+---A start on each peak that matters, on the unconstrained scale, the heaviest first.
+---@alias ergodic.Landmarks { [integer]: number[], has_several_peaks: boolean? }
 
----The peak with the most mass that a wide search finds, on the unconstrained scale. It depends on the seed
----alone, so all chains share the work. It may switch streams.
+---It depends on the seed alone, and switches streams.
 ---@param problem ergodic.Problem
 ---@param density userdata
----@return number[]|false
+---@return ergodic.Landmarks
 local function survey(problem, density)
-  local key = problem.compiled or problem
-  if landmarks[key] == nil then
-    local blocks, dim = problem:free_blocks()
-    core.switch_streams(problem.seed, "survey")
-    landmarks[key] = dim > 0 and not problem.model.genprior
-      and core.find_start(core.unconstrained_target(density, blocks, central_values(problem, 1), true), "survey")
-      or false
+  local blocks, dim = problem:free_blocks()
+  if dim == 0 or dim > core.MOST_SURVEYED then
+    return {}
   end
-  return landmarks[key]
+  core.switch_streams(problem.seed, "survey")
+  local guesses = {}
+  for _ = 1, problem.model.genprior and SURVEYED_PRIOR_DRAWS or 0 do
+    local values = starts.from_prior(problem)
+    if values then
+      table.move(core.unconstrain(blocks, values), 1, dim, #guesses + 1, guesses)
+    end
+  end
+  return core.survey(core.unconstrained_target(density, blocks, central_values(problem, 1), true), guesses)
+end
+
+---By recording, or by problem if it has none, so that all chains share one survey.
+---@type table<table, ergodic.Landmarks>
+local surveys = setmetatable({}, { __mode = "k" })
+
+---@param problem ergodic.Problem
+---@param density userdata
+---@return ergodic.Landmarks
+local function landmarks_of(problem, density)
+  local key = problem.compiled or problem
+  surveys[key] = surveys[key] or survey(problem, density)
+  return surveys[key]
+end
+
+---Chains take the peaks that matter in turn, so that R-hat shows whether they can pass between them.
+---With a prior to draw from, the first chain does that, which spares a lone chain the survey.
+---@param problem ergodic.Problem
+---@param id integer
+---@param density userdata
+---@return number[]? landmark
+---@return boolean? is_binding the chain must start there
+local function landmark_for(problem, id, density)
+  local has_prior = problem.model.genprior ~= nil
+  if has_prior and (id <= 1 or next(problem.layout.discrete)) then
+    return nil
+  end
+  local landmarks = landmarks_of(problem, density)
+  if #landmarks == 0 then
+    return nil
+  end
+  local turn = id - (has_prior and 2 or 1)
+  return landmarks[turn % #landmarks + 1], #landmarks > 1 or has_prior and landmarks.has_several_peaks
 end
 
 ---A start without `init`, from the current stream: a draw from the prior, or else the end of a search.
 ---@param problem ergodic.Problem
 ---@param density userdata
----@param anywhere? boolean any finite point will do, however far from the typical set
----@param landmark? number[]|false from the survey
+---@param find fun(target: userdata): number[]? the search, on the unconstrained scale
 ---@return number[]?
-function starts.search(problem, density, anywhere, landmark)
+function starts.search(problem, density, find)
   for try = 1, problem.model.genprior and PRIOR_TRIES or 0 do
     local values = starts.from_prior(problem, try == 1 and problem.hint or nil)
     if values and is_finite_at(density, values) then
@@ -131,8 +165,7 @@ function starts.search(problem, density, anywhere, landmark)
   for whole = 1, next(problem.layout.discrete) and 0 or 1, -1 do
     local values = central_values(problem, whole)
     local x = dim == 0 and is_finite_at(density, values) and {}
-      or dim > 0 and core.find_start(core.unconstrained_target(density, blocks, values, true),
-        anywhere and "any" or "chain", landmark)
+      or dim > 0 and find(core.unconstrained_target(density, blocks, values, true))
     if x then
       return core.constrain(blocks, values, x)
     end
@@ -140,21 +173,35 @@ function starts.search(problem, density, anywhere, landmark)
   return nil
 end
 
+---@param problem ergodic.Problem
+---@param id integer
+---@param density userdata
+---@return number[]?
+local function typical_start(problem, id, density)
+  local landmark, is_binding = landmark_for(problem, id, density)
+  core.switch_streams(problem.seed, "start", id)
+  if is_binding then
+    return core.constrain(problem:free_blocks(), central_values(problem, 1), landmark)
+  end
+  return starts.search(problem, density, function(target) return core.choose_start(target, landmark) end)
+end
+
 ---Where a chain starts. With a density, that is finite there.
 ---@param problem ergodic.Problem
 ---@param id integer
 ---@param density? userdata
----@param anywhere? boolean as in starts.search
+---@param anywhere? boolean any finite point will do, however far from the typical set
 ---@return number[]
 function starts.of_chain(problem, id, density, anywhere)
   local layout, state = problem.layout, problem:given_state(id)
-  local landmark = state == nil and density and not anywhere and survey(problem, density)
   core.switch_streams(problem.seed, "start", id)
   local values
   if state ~= nil then
     values = with_fixed(problem, layout:flatten(state, problem.init_name))
+  elseif density and anywhere then
+    values = starts.search(problem, density, core.guess_point)
   elseif density then
-    values = starts.search(problem, density, anywhere, landmark)
+    values = typical_start(problem, id, density)
   else
     values = problem.model.genprior and starts.from_prior(problem)
   end

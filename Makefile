@@ -66,6 +66,7 @@ bench: all
 
 docs: all
 	$(RUN_LUA) -e 'io.write(require("ergodic.help.reference").markdown())' > docs/reference.md
+	$(RUN_LUA) -e 'io.write(require("ergodic.help.reference").annotations())' > lua/ergodic/meta/ergodic.lua
 
 clean:
 	rm -rf $(BUILD)

@@ -22,18 +22,20 @@ hosts: all
 
 $(BUILD)/static/sources.c: $(STATIC)/bundle.lua $(BUNDLED)
 	@mkdir -p $(@D)
-	$(LUA) $< $@.part $(BUNDLED)
-	mv $@.part $@
+	@echo "bundle $@"
+	@$(LUA) $< $@.part $(BUNDLED)
+	@mv $@.part $@
 
 $(BUILD)/static/sources.o: $(BUILD)/static/sources.c $(STATIC)/sources.h
-	$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -c -o $@ $<
+	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -c -o $@ $<
 
 # One object, in which our copy of GSL is already bound and every other name is then made local.
 # A host's own GSL therefore never meets ours.
 $(ARCHIVE): $(OBJECTS) $(STATIC_OBJECTS)
-	$(CC) -r -nostdlib -Wl,--force-group-allocation -o $(BUILD)/static/ergodic.o $^ $(GSL_LIBS)
-	$(OBJCOPY) $(addprefix --keep-global-symbol=,$(EXPORTED)) $(BUILD)/static/ergodic.o
-	$(AR) rcs $@ $(BUILD)/static/ergodic.o
+	@echo "link $@"
+	@$(CC) -r -nostdlib -Wl,--force-group-allocation -o $(BUILD)/static/ergodic.o $^ $(GSL_LIBS)
+	@$(OBJCOPY) $(addprefix --keep-global-symbol=,$(EXPORTED)) $(BUILD)/static/ergodic.o
+	@$(AR) rcs $@ $(BUILD)/static/ergodic.o
 
 install-static: static
 	install -D -m 644 $(ARCHIVE) '$(DESTDIR)$(PREFIX)/lib/libergodic.a'
@@ -42,9 +44,9 @@ install-static: static
 # Hosts and modules see only the public header.
 HOST_CC = $(CC) -std=c11 -D_DEFAULT_SOURCE -pthread -Icsrc/include $(LUA_CFLAGS) $(WARNINGS) \
   $(CFLAGS) $(LDFLAGS)
-LINK_HOST = mkdir -p $(@D) && \
+LINK_HOST = @echo "link $@" && mkdir -p $(@D) && \
   $(HOST_CC) -o $@ $(filter %.c,$^) $(ARCHIVE) $(HOST_LIBS) $(LUA_LIBS) $(VECTOR_LIBS) -lm
-LINK_MODULE = mkdir -p $(@D) && $(HOST_CC) -shared -fPIC -o $@ $< -lm
+LINK_MODULE = @echo "link $@" && mkdir -p $(@D) && $(HOST_CC) -shared -fPIC -o $@ $< -lm
 
 HOSTS := $(BUILD)/embed/host $(BUILD)/embed/nc1pi0.so \
   $(addprefix $(BUILD)/hosts/,probe probe_static_gsl two_states densities.so)

@@ -86,6 +86,14 @@ describe("mc.summarize", function()
     assert.is_nil(mc.summarize { fits.series(11, fits.normal), fits.series(11, fits.normal) }.ess_bulk)
   end)
 
+  it("uses all the draws of unequal chains, and compares them on their common length", function()
+    local short, long = fits.series(200, fits.normal), fits.series(300, fits.normal)
+    local row, trimmed = mc.summarize { short, long }, mc.summarize { short, table.move(long, 1, 200, 1, {}) }
+    assert_close((mc.sum(short) + mc.sum(long)) / 500, row.mean, 1e-12)
+    assert_close(trimmed.ess_bulk, row.ess_bulk, 1e-12)
+    assert.equal(3, mc.summarize { { 1, 2, 3, 4 }, { 10 } }.q50)
+  end)
+
   it("sorts as table.sort does, whatever the spread of the values", function()
     local spreads = { fits.normal, function() return math.random(-2, 2) end,
       function() return fits.normal() * 10 ^ math.random(-300, 300) end, function() return 1e15 + math.random(99) end }
@@ -102,7 +110,6 @@ describe("mc.summarize", function()
 
   it("names what is wrong with its argument", function()
     assert.error_matches(function() mc.summarize { 1, 2, 3 } end, "single chain as { draws }")
-    assert.error_matches(function() mc.summarize { { 1, 2 }, { 1 } } end, "chain 1 has 2 draws and chain 2 has 1")
     assert.error_matches(function() mc.summarize { { 1, "2" } } end, 'chains%[1%]%[2%] must be a number, got "2"')
     assert.error_matches(function() mc.summarize { {} } end, "chains%[1%] is empty")
   end)

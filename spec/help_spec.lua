@@ -52,11 +52,17 @@ describe("help", function()
     assert.is_nil(help.about{ quantile = print })
   end)
 
-  it("has an annotation for editors of every name that loads on first use", function()
-    local annotations, missing = shell.read("lua/ergodic/meta/ergodic.lua"), {}
-    for name in shell.read("lua/ergodic/init.lua"):match("local providers = (%b{})"):gmatch('"([%w_]+)"') do
-      missing[#missing + 1] = not annotations:find("\nmc." .. name .. " = ", 1, true) and name or nil
-    end
-    assert.same({}, missing)
+  it("works without lpeg and cjson, as does a listing of mc", function()
+    local output, code = shell.run(shell.ergodic .. " -e " .. shell.quote([[
+      package.preload.lpeg, package.preload.cjson = error, error
+      for name, value in pairs(mc) do assert(value, name) end
+      help(mc.read_json)
+      print(pcall(mc.read_csv, "spec/data/input/small.csv"))]]))
+    assert.equal(0, code, output)
+    assert.matches("Stan's JSON.*install the Debian package lua%-lpeg", output)
+  end)
+
+  it("has current annotations for editors; `make docs` renews them", function()
+    assert.equal(require("ergodic.help.reference").annotations(), shell.read("lua/ergodic/meta/ergodic.lua"))
   end)
 end)

@@ -115,6 +115,11 @@ describe("mc.read_csv", function()
     assert.error_matches(function() mc.read_csv("spec") end, "cannot read spec: Is a directory")
   end)
 
+  it("does not read another file than the one named", function()
+    assert.error_matches(function() mc.read_csv("spec/data/input/small.csv\0.old") end, "no zero byte")
+    assert.error_matches(function() mc.read_json("spec/data/input/small.json\0.old") end, "no zero byte")
+  end)
+
   it("gives columns of one length, or a message with a line, for any text", function()
     math.randomseed(2)
     local pieces = { "a", "b", "1", "2.5", ",", ",", ";", "\n", "\n", '"', " ", "#", "\t", "e", "-" }

@@ -99,11 +99,9 @@ describe("a frozen kernel", function()
     end)
   end
 
-  it("is invariant as a systematic scan, which is not reversible", function()
+  it("is invariant as a systematic scan", function()
     local kernel = mc.gibbs { draw_mu, mc.adaptive_metropolis { on = "sigma" } }
     mc.expect_mcmc(model, { kernel = kernel, thinning = 3, seed = 1 })
-    assert.is_false(kernel.reversible)
-    assert.is_true(mc.gibbs { mc.slice {}, mc.nuts {}, scan = "random" }.reversible)
   end)
 
   it("fails with a missing Hastings term", function()

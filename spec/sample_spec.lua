@@ -219,6 +219,19 @@ describe("a model's stepMCMC", function()
     assert.error_matches(function() fit:state(1) end, "has no states")
   end)
 
+  it("may hold one array in two places, and itself", function()
+    local pair = { 1, 2 }
+    local init = { first = pair, second = pair, label = "a" }
+    init.itself = init
+    local function step(state)
+      state.second = { state.second[1] + 1, 2 }
+      return state
+    end
+    local fit = mc.sample({ stepMCMC = step }, { init = init, chains = 1, warmup = 0, draws = 2 })
+    assert.same({ "first[1]", "first[2]", "second[1]", "second[2]" }, fit.names)
+    assert.same({ 2, 3 }, fit:draws("second[1]"))
+  end)
+
   it("must return a finite state", function()
     assert.error_matches(function() mc.sample({ stepMCMC = function() end }, { init = 0 }) end, "stepMCMC returned nil")
     assert.error_matches(function() mc.sample({ stepMCMC = function() return 0 / 0 end }, { init = 0 }) end,

@@ -192,3 +192,18 @@ describe("the verdict on a sampled model", function()
     assert.equal("", sampled_problems(funnel(false), {}))
   end)
 end)
+
+describe("the headline", function()
+  it("quotes the least effective sample size that the table shows", function()
+    math.randomseed(1)
+    for _ = 1, 10 do
+      local state = 0
+      local text = tostring(fits.of_rows({ names = { "a" } }, function()
+        state = 0.3 * state + fits.normal()
+        return { fits.normal(), state }
+      end))
+      local bulk, tail, quoted = text:match("(%d+) +(%d+)\nConverged: .* at least (%d+)%.")
+      assert.equal(math.min(tonumber(bulk), tonumber(tail)), tonumber(quoted))
+    end
+  end)
+end)

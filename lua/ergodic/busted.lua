@@ -2,14 +2,13 @@
 
 local luassert = require "luassert"
 local mc = require "ergodic"
+local public = require "ergodic.public"
 
-local TESTS = {
-  "mcmc", "mcmc_reversible", "mc_iid_ks", "mc_iid_chisq", "mc_iid_mean", "mc_test", "bernoulli", "calibrated",
-}
-
-for _, name in ipairs(TESTS) do
-  luassert:register("assertion", name, function(state, arguments)
-    local result = mc["check_" .. name](table.unpack(arguments, 1, arguments.n))
+---@param check string the name of a test that returns its report
+---@return function
+local function assertion(check)
+  return function(state, arguments)
+    local result = mc[check](table.unpack(arguments, 1, arguments.n))
     if state.mod then
       state.failure_message = tostring(result)
       return result.ok, { result }
@@ -17,7 +16,14 @@ for _, name in ipairs(TESTS) do
     -- Negated, luassert wants false. An untested sampler satisfies neither form.
     state.failure_message = "Expected the test to fail, but:\n" .. tostring(result)
     return result.verdict ~= "fail", { result }
-  end)
+  end
+end
+
+for _, name in ipairs(public.names) do
+  local test = name:match("^check_(.*)")
+  if test then
+    luassert:register("assertion", test, assertion(name))
+  end
 end
 
 return mc

@@ -18,7 +18,6 @@ local chain = {}
 ---it is asked for this many steps, or when the last audit is this many times its own duration ago.
 local AUDIT_STEPS, AUDIT_PAUSE = 100, 30
 
-local rules = setups.rules({})
 local steps_rule = options.whole(0, setups.MOST_STEPS, 1)
 
 ---@class ergodic.Chain
@@ -58,15 +57,12 @@ function metatable.__tostring(self)
   return ("chain of %s at step %d, %s"):format(self.run.setup.name, self.steps, phase)
 end
 
-local self_rule = options.required(options.rule("a chain, so call it with a colon", function(value)
-  return getmetatable(value) == metatable
-end))
-
 ---@param call string
 ---@param self any
 ---@return ergodic.Run
 local function run_of(call, self)
-  return options.check_value(call, "self", self, self_rule).run
+  options.check_self(call, self, metatable.__name)
+  return self.run
 end
 
 ---@param call string
@@ -92,7 +88,7 @@ end
 ---@param opts? table
 ---@return ergodic.Chain
 function chain.chain(model, opts)
-  model, opts = models.check("mc.chain", model), options.check("mc.chain", opts, rules)
+  model, opts = models.check("mc.chain", model), options.check("mc.chain", opts, setups.rules)
   opts.seed = opts.seed or core.fresh_seed()
   return guard.call(core.streams(opts.seed, "setup"), new, "mc.chain", model, opts)
 end
@@ -108,7 +104,7 @@ end
 ---@param opts? table
 ---@return ergodic.Chain
 function chain.restore(model, text, opts)
-  model, opts = models.check("mc.restore", model), options.check("mc.restore", opts, rules)
+  model, opts = models.check("mc.restore", model), options.check("mc.restore", opts, setups.rules)
   local record = saved.read("mc.restore", text)
   saved.fill_options(record, opts)
   return guard.call(core.streams(opts.seed, "setup"), function()

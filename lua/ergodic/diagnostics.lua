@@ -2,6 +2,7 @@
 
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local format = require "ergodic.base.format"
 local options = require "ergodic.base.options"
 
 local diagnostics = {}
@@ -18,6 +19,22 @@ local diagnostics = {}
 ---@field rhat? number rank-normalised split R-hat
 ---@field ess_bulk? number
 ---@field ess_tail? number
+local Row = format.record({ "mean", "sd", "q05", "q50", "q95", "mcse_mean", "rhat", "ess_bulk", "ess_tail" })
+
+diagnostics.Row = Row
+
+---A row for each of `count` columns of the chains.
+---@param chains ergodic.Draws[]
+---@param first integer
+---@param count integer
+---@return ergodic.SummaryRow[]
+function diagnostics.rows(chains, first, count)
+  local rows = core.summarize_columns(chains, first, count)
+  for _, row in ipairs(rows) do
+    setmetatable(row, Row)
+  end
+  return rows
+end
 
 ---@param call string
 ---@param what string
@@ -36,8 +53,9 @@ local function as_draws(call, what, array)
   return draws
 end
 
----Summarises one quantity from its chains, which are equally long arrays of numbers. Returns `mean`, `sd`,
----`q05`, `q50`, `q95`, `mcse_mean`, `rhat`, `ess_bulk` and `ess_tail`; one that is undefined is nil.
+---Summarises one quantity from its chains, which are arrays of numbers. Returns `mean`, `sd`, `q05`, `q50`, `q95`,
+---`mcse_mean`, `rhat`, `ess_bulk` and `ess_tail`; one that is undefined is nil. If the chains differ in length, the
+---last four come from as many draws at the start of each as the shortest has.
 ---```lua
 ---local row = mc.summarize{ mc.normal.draw(0, 1, 500), mc.normal.draw(0, 1, 500) }
 ---print(row.mean, row.rhat, row.ess_bulk)
@@ -46,19 +64,15 @@ end
 ---@return ergodic.SummaryRow
 function diagnostics.summarize(chains)
   local call = "mc.summarize"
-  options.check_value(call, "chains", chains, options.required(options.typed("table")))
+  options.check_type(call, "chains", chains, "table")
   if type(rawget(chains, 1)) ~= "table" then
     errors.raise("%s: chains must be an array of arrays of numbers; write a single chain as { draws }", call)
   end
   local draws = {}
   for i = 1, rawlen(chains) do
     draws[i] = as_draws(call, ("chains[%d]"):format(i), rawget(chains, i))
-    if draws[i]:rows() ~= draws[1]:rows() then
-      errors.raise("%s: the chains differ in length: chain 1 has %d draws and chain %d has %d",
-        call, draws[1]:rows(), i, draws[i]:rows())
-    end
   end
-  return core.summarize_columns(draws, 1, 1)[1]
+  return diagnostics.rows(draws, 1, 1)[1]
 end
 
 ---The autocorrelation of a series at lags 1 to `lags`, which defaults to 10 log10(n) and is less than n.

@@ -3,34 +3,16 @@
 
 local analysis = require "ergodic.fit.analysis"
 local core = require "ergodic.core"
+local diagnostics = require "ergodic.diagnostics"
+local draw_methods = require "ergodic.fit.draws"
 local errors = require "ergodic.base.errors"
+local guard = require "ergodic.base.guard"
 local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
+local tables = require "ergodic.base.tables"
 local totals = require "ergodic.fit.totals"
 
----A row per draw: the sampler's columns, then parameters, then derived values.
----@class ergodic.Draws
----@field rows fun(self): integer
----@field columns fun(self): integer
----@field reserve fun(self, more: integer)
----@field clear fun(self)
----@field append fun(self, row: number[])
----@field row fun(self, row: integer, first?: integer, count?: integer): number[]
----@field column fun(self, column: integer, into?: number[]): number[]
-
----@class ergodic.FitChain
----@field id integer
----@field draws ergodic.Draws|fun(): ergodic.Draws a function is called when the draws are first needed
----@field acceptance? number this and the two counts cover every step after warm-up, thinned or not
----@field divergences? integer
----@field invalid? integer
----@field step_size? number
----@field inverse_metric? number[]
----@field warmup_seconds? number
----@field sampling_seconds? number
----@field seed? integer where chains that were loaded together differ in it
-
----@class ergodic.Fit: ergodic.FitAnalysis
+---@class ergodic.Fit: ergodic.FitDraws, ergodic.FitAnalysis
 ---@field names string[] the parameters, then the derived values
 ---@field parameters integer how many of the names are parameters; 0 if the states could not be kept
 ---@field sampler string[] the sampler's own columns, such as "lp__"
@@ -58,141 +40,18 @@ local totals = require "ergodic.fit.totals"
 ---@field note? string set if it was resumed on another type of processor
 ---@field foreign? boolean loaded from files that do not tell parameters from derived values and constants
 ---@field cache table<string, any>
----@field sample_more? fun(draws: integer): table?
+---@field sample_more? fun(draws: integer): table? runs the chains on, and returns the fields that have changed
 local Fit = {}
 
+local fit = {}
+
 local metatable = { __name = "ergodic.Fit" }
-
----@param self ergodic.Fit
----@param key string
----@param compute fun(self: ergodic.Fit): any
----@return any
-local function cached(self, key, compute)
-  if self.cache[key] == nil then
-    self.cache[key] = compute(self)
-  end
-  return self.cache[key]
-end
-
----@param self ergodic.Fit
----@return table<string, integer>
-local function number_columns(self)
-  local columns = {}
-  for i, name in ipairs(self.sampler) do
-    columns[name] = i
-  end
-  for i, name in ipairs(self.names) do
-    columns[name] = #self.sampler + i
-  end
-  return columns
-end
-
----Where a name is in each row of draws.
----@nodoc
----@param name any
----@param call? string
----@return integer
-function Fit:column(name, call)
-  local column = cached(self, "columns", number_columns)[name]
-  if not column then
-    local guess = options.closest(name, self.names)
-    local hint = guess and ('did you mean "%s"?'):format(guess)
-      or "the names are " .. require("ergodic.base.format").list(self.names)
-    errors.raise("%s: nothing is named %s; %s", call or "fit", errors.describe(name), hint)
-  end
-  return column
-end
-
----Where one of the sampler's columns is, if the fit has it.
----@nodoc
----@param name string
----@return integer?
-function Fit:sampler_column(name)
-  for column, sampler_name in ipairs(self.sampler) do
-    if sampler_name == name then
-      return column
-    end
-  end
-end
-
----@nodoc
----@param chain integer
----@return ergodic.Draws
-function Fit:chain_draws(chain)
-  local draws = self.chains[chain].draws
-  return type(draws) == "function" and cached(self, "chain " .. chain, draws) or draws --[[@as ergodic.Draws]]
-end
-
----The draws of each chain that has any.
----@nodoc
----@return ergodic.Draws[]
-function Fit:filled_chains()
-  local filled = {}
-  for chain = 1, #self.chains do
-    if self:chain_draws(chain):rows() > 0 then
-      filled[#filled + 1] = self:chain_draws(chain)
-    end
-  end
-  return filled[1] and filled or errors.raise("the fit has no draws")
-end
-
----The number of draws in all chains together.
----@return integer
-function Fit:size()
-  rules.self("fit:size", self)
-  local size = 0
-  for chain = 1, #self.chains do
-    size = size + self:chain_draws(chain):rows()
-  end
-  return size
-end
-
----The draws of one name, as an array: from one chain, or from all of them in order.
----The sampler's columns, such as `"lp__"`, have names too.
----```lua
----local mu, second_chain = fit:draws("mu"), fit:draws("mu", 2)
----```
----@param name string
----@param chain? integer
----@return number[]
-function Fit:draws(name, chain)
-  rules.self("fit:draws", self)
-  local column = self:column(name, "fit:draws")
-  chain = options.check_value("fit:draws", "chain", chain, options.whole(1, #self.chains))
-  local values
-  for i = chain or 1, chain or #self.chains do
-    values = self:chain_draws(i):column(column, values)
-  end
-  return values
-end
-
----Draw `i` in the model's shape, counting through the chains in order as `fit:draws` does.
----```lua
----local last = fit:state(fit:size())
----```
----@param i integer
----@return any
-function Fit:state(i)
-  rules.self("fit:state", self)
-  if self.parameters == 0 then
-    errors.raise("this fit keeps only derived values, so it has no states")
-  end
-  local row = math.type(i) and math.tointeger(i) or 0
-  for chain = 1, #self.chains do
-    local draws = self:chain_draws(chain)
-    if row >= 1 and row <= draws:rows() then
-      return self.layout:unflatten(draws:row(row, #self.sampler + 1, self.parameters))
-    end
-    row = row > 0 and row - draws:rows() or 0
-  end
-  errors.raise("fit:state: i must be a whole number from 1 to %d, got %s", self:size(), errors.describe(i))
-end
 
 ---@param self ergodic.Fit
 ---@return table<string, ergodic.SummaryRow>
 local function summarize(self)
   local summary = {}
-  for i, row in ipairs(core.summarize_columns(self:filled_chains(), #self.sampler + 1, #self.names)) do
+  for i, row in ipairs(diagnostics.rows(self:filled_chains(), #self.sampler + 1, #self.names)) do
     summary[self.names[i]] = row
   end
   local names = self.names
@@ -209,7 +68,7 @@ end
 ---@return table<string, ergodic.SummaryRow>
 function Fit:summary()
   rules.self("fit:summary", self)
-  return cached(self, "summary", summarize)
+  return self:cached("summary", summarize)
 end
 
 ---Whether the fit can be trusted, as data: `converged`, a `headline`, and arrays of `problems` and of milder
@@ -220,7 +79,7 @@ end
 ---@return ergodic.Verdict
 function Fit:verdict()
   rules.self("fit:verdict", self)
-  return cached(self, "verdict", function() return core.in_c_locale(require("ergodic.fit.verdict").judge, self) end)
+  return self:cached("verdict", function() return core.in_c_locale(require("ergodic.fit.verdict").judge, self) end)
 end
 
 ---The names, from the one with the worst diagnostics to the one with the best.
@@ -228,6 +87,19 @@ end
 function Fit:worst_first()
   rules.self("fit:worst_first", self)
   return require("ergodic.fit.quantities").worst_first(self)
+end
+
+---Draws of the parameters from the model's `genprior`, as a fit of their own; nil if there is no `genprior`.
+---```lua
+---local prior_median = fit:prior():quantile("mu", 0.5)
+---```
+---@return ergodic.Fit?
+function Fit:prior()
+  rules.self("fit:prior", self)
+  return self:cached("prior", function()
+    local fields = require("ergodic.fit.prior").sample(self)
+    return fields and fit.new(fields)
+  end)
 end
 
 ---Adds `draws` to each chain, and returns the fit. The result is that of one longer run.
@@ -243,7 +115,7 @@ function Fit:extend(draws)
     errors.raise("fit:extend: this fit holds only draws, and no chains that could carry on")
   end
   -- An interrupted extension leaves new draws behind too.
-  local _ <close> = setmetatable({}, { __close = function() self.cache = {} end })
+  local _ <close> = guard.finally(function() self.cache = {} end)
   for field, value in pairs(self.sample_more(draws) or {}) do
     self[field] = value
   end
@@ -291,33 +163,21 @@ function metatable.__index(self, key)
   if key == "converged" then
     return self:verdict().converged
   elseif totals[key] then
-    return cached(self, key, totals[key])
+    return self:cached(key, totals[key])
   end
-  return Fit[key] or analysis[key]
+  return Fit[key] or draw_methods[key] or analysis[key]
 end
 
 function metatable.__tostring(self)
   return require("ergodic.fit.text").fit(self)
 end
 
-local fit = {}
-
 ---Makes a fit of the fields, which are those of `ergodic.Fit` that are not worked out from the draws.
----`extend(draws)` runs the chains on, and returns the fields that have changed.
 ---@param fields table
 ---@return ergodic.Fit
 function fit.new(fields)
-  local self = { parameters = #fields.names, thin = 1, max_depth = 10, held = {}, discrete = {}, cache = {} }
-  for field, value in pairs(fields) do
-    self[field == "extend" and "sample_more" or field] = value
-  end
-  return setmetatable(self, metatable)
-end
-
----@param value any
----@return boolean
-function fit.is(value)
-  return getmetatable(value) == metatable
+  local defaults = { parameters = #fields.names, thin = 1, max_depth = 10, held = {}, discrete = {}, cache = {} }
+  return setmetatable(tables.merged(defaults, fields), metatable)
 end
 
 return fit

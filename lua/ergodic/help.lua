@@ -2,26 +2,13 @@
 
 local comments = require "ergodic.help.comments"
 local errors = require "ergodic.base.errors"
+local format = require "ergodic.base.format"
 local manual = require "ergodic.help.manual"
 local mc = require "ergodic"
-local options = require "ergodic.base.options"
 local screen = require "ergodic.base.screen"
+local spelling = require "ergodic.base.spelling"
 
 local help = {}
-
-local MOST_COLUMNS = 100
-
----@param words string
----@param first string
----@param indent string
----@return string
-local function fill(words, first, indent)
-  local pieces = {}
-  for word in words:gmatch("%S+") do
-    pieces[#pieces + 1] = word
-  end
-  return screen.fill(pieces, first, indent, math.min(screen.columns(), MOST_COLUMNS))
-end
 
 ---A comment's Markdown, filled to the screen's width.
 ---@param signature string
@@ -32,7 +19,8 @@ local function page(signature, comment)
   local paragraph = {}
   local function end_paragraph()
     local words = table.concat(paragraph, " ")
-    blocks[#blocks + 1] = paragraph[1] and fill(words, "  ", words:find("^%- ") and "    " or "  ")
+    local indent = words:find("^%- ") and "    " or "  "
+    blocks[#blocks + 1] = paragraph[1] and format.wrap(words, "  ", indent, screen.columns())
     paragraph = {}
   end
   for _, line in ipairs(comment.text) do
@@ -62,7 +50,7 @@ local function contents(entries)
   for index, entry in ipairs(entries) do
     names[#names + 1] = entry.name
     if entry.chapter ~= (entries[index + 1] or {}).chapter then
-      lines[#lines + 1] = entry.chapter .. "\n" .. fill(table.concat(names, " "), "  ", "  ")
+      lines[#lines + 1] = entry.chapter .. "\n" .. format.wrap(table.concat(names, " "), "  ", "  ", screen.columns())
       names = {}
     end
   end
@@ -169,7 +157,7 @@ local function search(word)
   for index, entry in ipairs(manual.entries()) do
     names[index] = entry.name
   end
-  local guess = options.closest(word, names) or options.closest("mc." .. word, names)
+  local guess = spelling.closest(word, names) or spelling.closest("mc." .. word, names)
   return ("Nothing mentions %s.%s"):format(errors.describe(word), guess and " Did you mean " .. guess .. "?" or "")
 end
 

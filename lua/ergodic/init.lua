@@ -5,31 +5,7 @@ if _VERSION ~= "Lua 5.4" then
 end
 
 local core = require "ergodic.core"
-
----The public names that each module provides.
----@type table<string, string[]>
-local providers = {
-  ["ergodic.params"] = { "real", "positive", "interval", "discrete", "ordered", "simplex" },
-  ["ergodic.kernels"] = { "metropolis", "adaptive_metropolis", "slice", "nuts", "gibbs" },
-  ["ergodic.chain"] = { "chain", "restore" },
-  ["ergodic.sample"] = { "sample", "interrupted" },
-  ["ergodic.mode"] = { "mode" },
-  ["ergodic.diagnostics"] = { "summarize", "autocorrelation" },
-  ["ergodic.montecarlo"] = { "rejection", "inversion", "integrate", "importance" },
-  ["ergodic.expect.mcmc"] = { "expect_mcmc", "check_mcmc", "expect_mcmc_reversible", "check_mcmc_reversible" },
-  ["ergodic.expect.iid"] = {
-    "expect_mc_iid_ks", "check_mc_iid_ks",
-    "expect_mc_iid_chisq", "check_mc_iid_chisq",
-    "expect_mc_iid_mean", "check_mc_iid_mean",
-    "expect_mc_test", "check_mc_test",
-  },
-  ["ergodic.expect.bernoulli"] = { "expect_bernoulli", "check_bernoulli" },
-  ["ergodic.expect.calibrated"] = { "expect_calibrated", "check_calibrated" },
-  ["ergodic.files.csv"] = { "read_csv" },
-  ["ergodic.files.json"] = { "read_json" },
-  ["ergodic.load"] = { "load" },
-  ["ergodic.plot"] = { "plot" },
-}
+local public = require "ergodic.public"
 
 ---@class ergodic
 local mc = { version = "0.1.0", seed = core.seed }
@@ -38,31 +14,22 @@ for name, value in pairs(core.distributions) do
   mc[name] = value
 end
 
----@type table<string, string>
-local provider_of = {}
-for provider, names in pairs(providers) do
-  for _, name in ipairs(names) do
-    provider_of[name] = provider
-  end
-end
-
 local lazy = {}
 
 ---@param name string
 ---@return any
 function lazy.__index(_, name)
-  local provider = provider_of[name]
-  if not provider then
-    return nil
+  local module = public.module_of[name]
+  if module then
+    mc[name] = require(module)[name]
+    return rawget(mc, name)
   end
-  local value = require(provider)[name]
-  mc[name] = value
-  return value
+  return nil
 end
 
 function lazy.__pairs()
-  for name, provider in pairs(provider_of) do
-    mc[name] = rawget(mc, name) or require(provider)[name]
+  for _, name in ipairs(public.names) do
+    local _ = mc[name] -- loads it
   end
   return next, mc, nil
 end

@@ -3,9 +3,12 @@
 local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local fits = require "ergodic.fit"
+local models = require "ergodic.model"
 local options = require "ergodic.base.options"
 local read = require "ergodic.files.stan.read"
 local states = require "ergodic.files.stan.states"
+local tables = require "ergodic.base.tables"
 
 local loading = {}
 
@@ -50,7 +53,7 @@ local function read_files(paths, partial)
   end
   local files = {}
   for i = 1, rawlen(paths) do
-    local file = read.file(CALL, options.check_value(CALL, ("paths[%d]"):format(i), rawget(paths, i), read.path_rule))
+    local file = read.file(CALL, options.check_value(CALL, ("paths[%d]"):format(i), rawget(paths, i), options.path))
     local is_under_way = file.settings.ergodic_run and file.settings.ergodic_interrupted
     if file.unfinished and not (partial or is_under_way) then
       errors.raise("%s: %s is incomplete: %s; { partial = true } loads its whole rows",
@@ -109,7 +112,7 @@ local function shared_fields(file)
     kernel = kernel and columns.unescape(kernel), why_not_compiled = why and columns.unescape(why),
     compiled = settings.ergodic_compiled and settings.ergodic_compiled == "true",
   }
-  local parameter_names = table.move(file.names, 1, fields.parameters, 1, {})
+  local parameter_names = tables.slice(file.names, 1, fields.parameters)
   fields.layout = states.new(parameter_names, settings.ergodic_shape, fields.discrete)
   return fields
 end
@@ -129,14 +132,14 @@ function loading.load(paths, opts)
   opts = options.check(CALL, opts, LOAD_OPTIONS)
   local files = read_files(paths, opts.partial)
   local fields = shared_fields(files[1])
-  fields.model, fields.data = opts.model and require("ergodic.model").check(CALL, opts.model), opts.data
+  fields.model, fields.data = opts.model and models.check(CALL, opts.model), opts.data
   fields.chains = {}
   for i, file in ipairs(files) do
     fields.chains[i] = chain_of(file, i)
     fields.seed = fields.seed == fields.chains[i].seed and fields.seed or nil
     fields.interrupted = (fields.interrupted or file.unfinished or file.settings.ergodic_interrupted) and true
   end
-  return require("ergodic.fit").new(fields)
+  return fits.new(fields)
 end
 
 return loading

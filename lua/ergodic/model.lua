@@ -3,6 +3,7 @@
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
+local spelling = require "ergodic.base.spelling"
 
 local model = {}
 
@@ -47,7 +48,7 @@ end
 ---@param given table
 local function refuse_slips(call, given)
   for key, value in next, given do
-    local guess = not kinds[key] and options.closest(key, model.fields)
+    local guess = not kinds[key] and spelling.closest(key, model.fields)
     if guess and given[guess] == nil and type(value) == kinds[guess] then
       errors.raise('%s: unknown model field %s; did you mean "%s"?', call, errors.describe(key), guess)
     elseif not kinds[key] and type(value) == "function" and not (given.logprior and given.loglik)

@@ -15,7 +15,17 @@ params.MOST_NUMBERS = 1000000
 ---@field rank integer 0 for a number, 1 for an array, 2 for a matrix
 ---@field rows integer
 ---@field columns integer
+---@field call string its constructor
 local Param = { __name = "ergodic.param" }
+
+---@param self ergodic.Param
+---@return string
+function Param.__tostring(self)
+  local arguments = self.call == "mc.interval" and { ("%g, %g"):format(self.lo, self.hi) } or {}
+  arguments[#arguments + 1] = self.rank == 2 and self.rows or nil
+  arguments[#arguments + 1] = self.rank > 0 and self.columns or nil
+  return ("%s(%s)"):format(self.call, table.concat(arguments, ", "))
+end
 
 local size_rule = options.whole(0, params.MOST_NUMBERS)
 local length_rule = options.required(options.whole(1, params.MOST_NUMBERS))
@@ -34,6 +44,7 @@ local function new(call, constraint, lo, hi, n, columns)
   n = options.check_value(call, "the size", n, columns == nil and size_rule or options.required(size_rule))
   columns = options.check_value(call, "the number of columns", columns, size_rule)
   return setmetatable({
+    call = call,
     constraint = constraint,
     lo = lo,
     hi = hi,

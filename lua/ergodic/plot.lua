@@ -7,6 +7,7 @@ local joint = require "ergodic.plot.joint"
 local marginal = require "ergodic.plot.marginal"
 local options = require "ergodic.base.options"
 local output = require "ergodic.plot.output"
+local tables = require "ergodic.base.tables"
 
 local plot = {}
 
@@ -42,12 +43,7 @@ local kinds = {
   },
   histogram = {
     usual = 8, most = 200,
-    rules = {
-      bins = bins,
-      prior = options.rule("a function or a boolean", function(value)
-        return type(value) == "function" or type(value) == "boolean"
-      end),
-    },
+    rules = { bins = bins, prior = options.either("function", "boolean") },
     figure = for_each_name(function(of, settings) return marginal.histogram(of, settings.bins, settings.prior) end),
   },
   autocorrelation = {
@@ -69,15 +65,11 @@ local kinds = {
   correlations = { usual = 500, most = 500, only_parameters = true, rules = {}, figure = joint.correlations },
 }
 
-local kind_rule = options.required(options.one_of({
-  "trace", "histogram", "autocorrelation", "rank", "pairs", "walk", "pulls", "correlations",
-}))
+local kind_rule = options.required(options.one_of((tables.sorted_keys(kinds))))
 
-for _, kind in pairs(kinds) do
-  output.with_rules(kind.rules).params = options.rule("a name or an array of names", function(value)
-    return type(value) == "string" or type(value) == "table" and value[1] ~= nil
-  end)
-end
+local params_rule = options.rule("a name or an array of names", function(value)
+  return type(value) == "string" or type(value) == "table" and value[1] ~= nil
+end)
 
 ---The names that some words stand for: `beta` is `beta[1]`, `beta[2]` and so on.
 ---@param fit ergodic.Fit
@@ -105,9 +97,9 @@ end
 local function usual_names(fit, kind)
   local count = kind.only_parameters and fit.parameters or #fit.names
   if count <= kind.usual then
-    return table.move(fit.names, 1, count, 1, {})
+    return tables.slice(fit.names, 1, count)
   end
-  local names = table.move(kind.only_parameters and fit.names or fit:worst_first(), 1, kind.usual, 1, {})
+  local names = tables.slice(kind.only_parameters and fit.names or fit:worst_first(), 1, kind.usual)
   return names, ("The %s %d of %d names; the option params picks others")
     :format(kind.only_parameters and "first" or "worst", kind.usual, count)
 end
@@ -119,7 +111,7 @@ end
 ---@return string
 function plot.fit(fit, kind_name, opts)
   local kind = kinds[options.check_value(CALL, "the kind", kind_name, kind_rule)]
-  local settings = options.check(CALL, opts, kind.rules)
+  local settings = options.check(CALL, opts, tables.merged(output.rules, kind.rules, { params = params_rule }))
   fit:filled_chains() -- raises if there are no draws
   local names, title
   if settings.params then
@@ -135,12 +127,12 @@ function plot.fit(fit, kind_name, opts)
   return output.deliver(CALL, figure, settings)
 end
 
-local thing_rules = output.with_rules{
+local thing_rules = tables.merged(output.rules, {
   xlabel = options.typed("string"),
   ylabel = options.typed("string"),
   logx = options.typed("boolean"),
   logy = options.typed("boolean"),
-}
+})
 
 ---Draws a predictive check, a failed test's report, an array of numbers, or layers of your own.
 ---
@@ -165,8 +157,8 @@ local thing_rules = output.with_rules{
 ---@param opts? table
 ---@return string
 function plot.plot(thing, opts)
-  options.check_value("mc.plot", "what to draw", thing, options.required(options.typed("table")))
-  if require("ergodic.fit").is(thing) then
+  options.check_type("mc.plot", "what to draw", thing, "table")
+  if tables.is_a(thing, "ergodic.Fit") then
     errors.raise('mc.plot: a fit draws itself, as in fit:plot("trace")')
   end
   local settings = options.check("mc.plot", opts, thing_rules)

@@ -1,12 +1,28 @@
--- Files that are changed in place. Every failure is an error that names the file and the cause.
+-- Reading and writing files. Every failure is an error that names the file and the cause.
 
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local needs = require "ergodic.base.needs"
+local options = require "ergodic.base.options"
 
 local disk = {}
 
 local NO_SUCH_FILE = 2
 local BLOCK = 1 << 18
+
+---Passes on what a function of io or os returned, or raises its failure.
+---@param call string
+---@param doing string
+---@param path string
+---@param result any
+---@param why? string
+---@return any result
+function disk.check(call, doing, path, result, why)
+  if not result and why then
+    errors.raise("%s: cannot %s %s: %s", call, doing, path, why:match("^.*: (.*)") or why)
+  end
+  return result
+end
 
 ---@class ergodic.DiskFile
 ---@field call string
@@ -16,18 +32,33 @@ local File = {}
 File.__index = File
 
 function File:__close()
-  self.stream:close()
+  if io.type(self.stream) == "file" then
+    self.stream:close()
+  end
 end
 
 ---@param doing string
----@param result any
----@param why? string
+---@param ... any what a function of io returned
 ---@return any result
-function File:check(doing, result, why)
-  if not result and why then
-    errors.raise("%s: cannot %s %s: %s", self.call, doing, self.path, why:match("^.*: (.*)") or why)
-  end
-  return result
+function File:check(doing, ...)
+  return disk.check(self.call, doing, self.path, ...)
+end
+
+---Some file systems report a failed write only now.
+function File:close()
+  self:check("write", self.stream:close())
+end
+
+---Iterates over what is left of the file, a block at a time. It works on a pipe too.
+---@param size? integer
+---@return fun(): string?
+function File:rest(size)
+  return function() return self:check("read", self.stream:read(size or BLOCK)) end
+end
+
+---@param text string
+function File:append(text)
+  self:check("write", self.stream:write(text))
 end
 
 ---@return integer
@@ -61,7 +92,7 @@ end
 ---@param text string
 function File:write(position, text)
   self:check("write", self.stream:seek("set", position))
-  self:check("write", self.stream:write(text))
+  self:append(text)
   self:check("write", self.stream:flush())
 end
 
@@ -93,18 +124,40 @@ function File:lock(first, count)
   return self:check("lock", core.lock_bytes(self.stream, first, count))
 end
 
----Nil if there is no such file.
+---@param call string
+---@param path any
+---@param mode string
+---@return file*? stream
+---@return string? why
+---@return integer? code
+local function open(call, path, mode)
+  options.check_value(call, "the path", path, options.path)
+  return needs.library(call, "io").open(path, mode)
+end
+
+---@param call string
+---@param doing string
+---@param path string
+---@param ... any what `open` returned
+---@return ergodic.DiskFile
+local function new(call, doing, path, ...)
+  return setmetatable({ call = call, path = path, stream = disk.check(call, doing, path, ...) }, File)
+end
+
+---@param call string
+---@param path any
+---@return ergodic.DiskFile
+function disk.to_read(call, path)
+  return new(call, "open", path, open(call, path, "rb"))
+end
+
+---The same, but nil if there is no such file.
 ---@param call string
 ---@param path string
 ---@return ergodic.DiskFile?
-function disk.to_read(call, path)
-  local stream, why, code = io.open(path, "rb")
-  if code == NO_SUCH_FILE then
-    return nil
-  end
-  local self = setmetatable({ call = call, path = path }, File)
-  self.stream = self:check("read", stream, why)
-  return self
+function disk.find(call, path)
+  local stream, why, code = open(call, path, "rb")
+  return code ~= NO_SUCH_FILE and new(call, "open", path, stream, why) or nil
 end
 
 ---Creates the file if there is none, and leaves its contents alone.
@@ -112,17 +165,34 @@ end
 ---@param path string
 ---@return ergodic.DiskFile
 function disk.to_change(call, path)
-  local self = setmetatable({ call = call, path = path }, File)
-  self:check("write", io.open(path, "ab")):close()
-  self.stream = self:check("write", io.open(path, "r+b"))
-  return self
+  new(call, "write", path, open(call, path, "ab")):close()
+  return new(call, "write", path, open(call, path, "r+b"))
+end
+
+---Creates the file, or empties it.
+---@param call string
+---@param path any
+---@param name? string what messages call it, if not its path
+---@return ergodic.DiskFile
+function disk.to_replace(call, path, name)
+  return new(call, "write", name or path, open(call, path, "wb"))
+end
+
+---Writes a whole file.
+---@param call string
+---@param path any
+---@param text string
+function disk.write(call, path, text)
+  local file <close> = disk.to_replace(call, path)
+  file:append(text)
+  file:close()
 end
 
 ---Makes the names of new files beside `path` durable.
 ---@param call string
 ---@param path string
 function disk.sync_folder(call, path)
-  local folder <close> = assert(disk.to_read(call, path:match("^.*/") or "."))
+  local folder <close> = disk.to_read(call, path:match("^.*/") or ".")
   folder:sync()
 end
 

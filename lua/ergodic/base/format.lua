@@ -1,9 +1,13 @@
 -- Numbers, names and tables as people read them.
 
+local tables = require "ergodic.base.tables"
+
 local format = {}
 
 local NAMES_LISTED = 3
 local LINE_WIDTH = 100
+-- With its heading and its verdict, a fit of any size stays on one screen.
+local MOST_ROWS, WORST_ROWS = 16, 10
 
 ---@param x number
 ---@return integer
@@ -28,6 +32,13 @@ function format.number(x, scale)
   return ("%." .. math.max(1, math.min(exponent(x) - last_place, 16)) .. "e"):format(x)
 end
 
+---An effective sample size is rounded down, so that it reads the same wherever it is compared with a limit.
+---@param size number
+---@return string
+function format.ess(size)
+  return ("%.0f"):format(size // 1)
+end
+
 ---@param bytes string
 ---@return string
 local function escape(bytes)
@@ -44,10 +55,12 @@ end
 
 ---The first few of some names, and how many more there are.
 ---@param names string[]
+---@param most? integer
 ---@return string
-function format.list(names)
+function format.list(names, most)
+  most = most or NAMES_LISTED
   local shown = {}
-  for i = 1, #names <= NAMES_LISTED + 1 and #names or NAMES_LISTED do
+  for i = 1, #names <= most + 1 and #names or most do
     shown[i] = format.name(names[i])
   end
   return table.concat(shown, ", ") .. (#names > #shown and (" and %d more"):format(#names - #shown) or "")
@@ -60,18 +73,43 @@ function format.count(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
----Breaks text into lines. Those after the first are indented by two spaces.
 ---@param text string
+---@return integer
+function format.width(text)
+  return utf8.len(text) or #text
+end
+
+---Fills lines with pieces, separated by spaces.
+---@param pieces string[]
+---@param first string what the first line starts with
+---@param indent string what the other lines start with
+---@param columns integer
 ---@return string
-function format.wrap(text)
-  local width = 0
-  return (text:gsub("( *)([^ ]+)", function(space, word)
-    width = width + #space + #word
-    if width > LINE_WIDTH and space ~= "" then
-      width = 2 + #word
-      return "\n  " .. word
+function format.fill(pieces, first, indent, columns)
+  local lines = { first .. (pieces[1] or "") }
+  for index = 2, #pieces do
+    local longer = lines[#lines] .. " " .. pieces[index]
+    if format.width(longer) <= columns then
+      lines[#lines] = longer
+    else
+      lines[#lines + 1] = indent .. pieces[index]
     end
-  end))
+  end
+  return table.concat(lines, "\n")
+end
+
+---The same with the words of a text. By default, lines after the first are indented.
+---@param text string
+---@param first? string
+---@param indent? string
+---@param columns? integer
+---@return string
+function format.wrap(text, first, indent, columns)
+  local words = {}
+  for word in text:gmatch("[^ \t\n]+") do
+    words[#words + 1] = word
+  end
+  return format.fill(words, first or "", indent or "  ", math.min(columns or LINE_WIDTH, LINE_WIDTH))
 end
 
 ---Rows of text in columns, the first aligned left and the others right.
@@ -93,6 +131,35 @@ function format.columns(rows)
     lines[number] = table.concat(cells, "  ")
   end
   return table.concat(lines, "\n")
+end
+
+---The table of all the names if they are few, and otherwise of the first few in `order()`.
+---@param names string[]
+---@param order fun(): string[]
+---@param tabulate fun(names: string[]): string
+---@param remark string takes the number shown and the number in all
+---@return string
+function format.abridged(names, order, tabulate, remark)
+  if #names <= MOST_ROWS then
+    return tabulate(names)
+  end
+  return tabulate(tables.slice(order(), 1, WORST_ROWS)) .. "\n" .. remark:format(WORST_ROWS, #names)
+end
+
+---A metatable for a result that prints as a line of these fields, without those that are nil.
+---@param fields string[] their values are numbers or names
+---@return metatable
+function format.record(fields)
+  local function show(record)
+    local parts = {}
+    for _, field in ipairs(fields) do
+      local value = record[field]
+      local text = type(value) == "string" and format.name(value) or value and format.number(value)
+      parts[#parts + 1] = text and ("%s = %s"):format(field, text)
+    end
+    return parts[1] and "{ " .. table.concat(parts, ", ") .. " }" or "{}"
+  end
+  return { __tostring = show }
 end
 
 return format

@@ -104,4 +104,11 @@ function guard.attempt(f, ...)
   return nil
 end
 
+---A value for a to-be-closed variable, which calls `f` however the block ends.
+---@param f function
+---@return table
+function guard.finally(f)
+  return setmetatable({}, { __close = f })
+end
+
 return guard

@@ -1,6 +1,8 @@
 -- Checks a table of options against a table of rules, and fills in the defaults.
 
 local errors = require "ergodic.base.errors"
+local spelling = require "ergodic.base.spelling"
+local tables = require "ergodic.base.tables"
 
 local options = {}
 
@@ -25,6 +27,27 @@ end
 ---@return ergodic.Rule
 function options.typed(kind, default)
   return options.rule("a " .. kind, function(value) return type(value) == kind end, default)
+end
+
+---A value of either of two Lua types.
+---@param kind type
+---@param other type
+---@return ergodic.Rule
+function options.either(kind, other)
+  return options.rule(("a %s or a %s"):format(kind, other), function(value)
+    return type(value) == kind or type(value) == other
+  end)
+end
+
+---A number from `least` to `most`, ends included.
+---@param least number
+---@param most number
+---@param default? number
+---@return ergodic.Rule
+function options.within(least, most, default)
+  return options.rule(("a number from %g to %g"):format(least, most), function(value)
+    return type(value) == "number" and value >= least and value <= most
+  end, default)
 end
 
 ---A whole number from `least` to `most`. A float such as 1e4 becomes an integer.
@@ -79,57 +102,21 @@ end
 
 options.anything = options.rule("any value", function() return true end)
 
+options.finite = options.between(-math.huge, math.huge)
+
+options.path = options.required(options.rule("a string with no zero byte", function(path)
+  return type(path) == "string" and not path:find("\0", 1, true)
+end))
+
 options.seed = options.whole(math.mininteger, math.maxinteger)
 options.seed.wants = "a whole number"
-
----@param a string
----@param b string
----@return integer
-local function edit_distance(a, b)
-  local above = {}
-  for j = 0, #b do
-    above[j] = j
-  end
-  for i = 1, #a do
-    local row = { [0] = i }
-    for j = 1, #b do
-      local replace = above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
-      row[j] = math.min(replace, above[j] + 1, row[j - 1] + 1)
-    end
-    above = row
-  end
-  return above[#b]
-end
-
----The name that `word` is most likely a slip for, if any.
----@param word any
----@param names string[]
----@return string?
-function options.closest(word, names)
-  if type(word) ~= "string" or #word > 100 then
-    return nil
-  end
-  local best, least = nil, math.min(3, #word // 2 + 1)
-  for _, name in ipairs(names) do
-    local distance = edit_distance(word:lower(), name:lower())
-    if distance < least then
-      best, least = name, distance
-    end
-  end
-  return best
-end
 
 ---@param call string
 ---@param key any
 ---@param rules table<string, ergodic.Rule>
 local function refuse_unknown(call, key, rules)
-  local names = {}
-  for name in pairs(rules) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  local guess = options.closest(key, names)
-  local hint = guess and ('did you mean "%s"?'):format(guess) or "the options are " .. table.concat(names, ", ")
+  local names = tables.sorted_keys(rules)
+  local hint = spelling.hint(key, names) or "the options are " .. table.concat(names, ", ")
   errors.raise("%s: unknown option %s; %s", call, errors.describe(key), hint)
 end
 
@@ -146,6 +133,27 @@ function options.check_value(call, name, value, rule)
     errors.raise("%s: %s must be %s, got %s", call, name, rule.wants, errors.describe(value))
   end
   return rule.convert and rule.convert(value) or value
+end
+
+---Checks an argument that must be given and be of one Lua type.
+---@param call string
+---@param name string
+---@param value any
+---@param kind type
+function options.check_type(call, name, value, kind)
+  if type(value) ~= kind then
+    options.check_value(call, name, value, options.required(options.typed(kind)))
+  end
+end
+
+---Raises unless a method was called on an object of its class.
+---@param call string such as "fit:draws"
+---@param self any
+---@param class string the `__name` of its metatable
+function options.check_self(call, self, class)
+  if not tables.is_a(self, class) then
+    errors.raise("%s: call it with a colon, as in %s(...)", call, call)
+  end
 end
 
 ---Returns a new table with each option checked and each default filled in.

@@ -1,25 +1,22 @@
 -- Plain data as bytes: nil, booleans, numbers, strings, and tables of those, which may share and
 -- cycle. Equal values give equal bytes, and decoding runs no code.
 
-local core = require "ergodic.core"
 local guard = require "ergodic.base.guard"
+local tables = require "ergodic.base.tables"
 
 local plain = {}
 
 local MOST_DEPTH, MOST_COUNT = 100, 1 << 60
 
-local key_rank = { boolean = 1, number = 2, string = 3 }
+local FORMATS = { i = "<j", d = "<d", s = "<s8", r = "<j", ["{"] = "<j" } -- by tag; r refers to an earlier table
+local CONSTANTS = { n = {}, t = { true }, f = { false } }
+local TAGS = { integer = "i", float = "d", string = "s" }
 
----@param a any
----@param b any
----@return boolean
-local function key_order(a, b)
-  if type(a) ~= type(b) then
-    return key_rank[type(a)] < key_rank[type(b)]
-  elseif type(a) == "boolean" then
-    return b and not a
-  end
-  return core.key_before(a, b)
+---@param out string[]
+---@param tag string
+---@param value any
+local function put(out, tag, value)
+  out[#out + 1] = tag .. FORMATS[tag]:pack(value)
 end
 
 ---@param value any
@@ -31,13 +28,12 @@ local function write(value, out, seen, depth)
   local kind = math.type(value) or type(value)
   if kind == "nil" or kind == "boolean" then
     out[#out + 1] = value == nil and "n" or value and "t" or "f"
-  elseif kind == "integer" or kind == "float" or kind == "string" then
-    out[#out + 1] = string.pack(kind == "integer" and "<c1j" or kind == "float" and "<c1d" or "<c1s8",
-      kind == "float" and "d" or kind:sub(1, 1), value)
+  elseif TAGS[kind] then
+    put(out, TAGS[kind], value)
   elseif kind ~= "table" then
     return "a " .. kind
   elseif seen[value] then
-    out[#out + 1] = string.pack("<c1j", "r", seen[value])
+    put(out, "r", seen[value])
   elseif getmetatable(value) ~= nil then
     return "a table with a metatable"
   elseif depth > MOST_DEPTH then
@@ -45,15 +41,11 @@ local function write(value, out, seen, depth)
   else
     seen.count = seen.count + 1
     seen[value] = seen.count
-    local keys = {}
-    for key in next, value do
-      if not key_rank[type(key)] then
-        return ("a %s as a key"):format(type(key))
-      end
-      keys[#keys + 1] = key
+    local keys, other_key = tables.sorted_keys(value)
+    if other_key then
+      return ("a %s as a key"):format(type(other_key))
     end
-    table.sort(keys, key_order)
-    out[#out + 1] = string.pack("<c1j", "{", #keys)
+    put(out, "{", #keys)
     for _, key in ipairs(keys) do
       local obstacle = write(key, out, seen, depth + 1) or write(value[key], out, seen, depth + 1)
       if obstacle then
@@ -72,33 +64,30 @@ function plain.encode(value)
   return not obstacle and table.concat(out) or nil, obstacle
 end
 
-local formats = { i = "<j", d = "<d", s = "<s8", r = "<j", ["{"] = "<j" }
-local constants = { n = {}, t = { true }, f = { false } }
-
 ---@param bytes string
 ---@param position integer
----@param tables table[]
+---@param made table[]
 ---@param depth integer
 ---@return any value
 ---@return integer position
-local function read(bytes, position, tables, depth)
+local function read(bytes, position, made, depth)
   local tag = bytes:sub(position, position)
-  if constants[tag] then
-    return constants[tag][1], position + 1
+  if CONSTANTS[tag] then
+    return CONSTANTS[tag][1], position + 1
   end
-  local value, after = string.unpack(formats[tag], bytes, position + 1)
+  local value, after = string.unpack(FORMATS[tag], bytes, position + 1)
   if tag == "r" then
-    return assert(tables[value]), after
+    return assert(made[value]), after
   elseif tag ~= "{" then
     return value, after
   end
   assert(depth <= MOST_DEPTH, "nested too deep")
   local result = {}
-  tables[#tables + 1] = result
+  made[#made + 1] = result
   for _ = 1, value do
     local key
-    key, after = read(bytes, after, tables, depth + 1)
-    result[key], after = read(bytes, after, tables, depth + 1)
+    key, after = read(bytes, after, made, depth + 1)
+    result[key], after = read(bytes, after, made, depth + 1)
   end
   return result, after
 end

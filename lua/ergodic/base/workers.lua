@@ -3,6 +3,7 @@
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
+local plain = require "ergodic.base.plain"
 
 local workers = {}
 
@@ -11,13 +12,15 @@ workers.rule = options.whole(1, 256)
 ---@class ergodic.Jobs
 ---@field workers? integer processes; with nil or 1 nothing forks
 ---@field jobs integer
----@field work fun(job: integer): string
----@field take fun(job: integer, result: string): boolean? true stops the run
+---@field work fun(job: integer): any returns plain data
+---@field take fun(job: integer, result: any): boolean? true stops the run
 
 ---@param plan ergodic.Jobs
 ---@param count integer
 local function run_forked(plan, count)
-  local pool <close> = core.fork_workers(count, plan.jobs, plan.work)
+  local pool <close> = core.fork_workers(count, plan.jobs, function(job)
+    return assert(plain.encode(plan.work(job)))
+  end)
   for job = 1, plan.jobs do
     local worker = (job - 1) % count + 1
     local outcome, text = pool:receive(worker)
@@ -25,7 +28,7 @@ local function run_forked(plan, count)
       error(text, 0)
     elseif outcome == "death" then
       errors.raise("worker %d of %d died before it finished: %s", worker, count, text)
-    elseif plan.take(job, text) then
+    elseif plan.take(job, plain.decode(text)) then
       return
     end
   end

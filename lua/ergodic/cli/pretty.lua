@@ -1,5 +1,6 @@
 -- Values as the prompt shows them: Lua syntax, cut down to about a screen.
 
+local format = require "ergodic.base.format"
 local screen = require "ergodic.base.screen"
 
 local pretty = {}
@@ -89,10 +90,10 @@ local function format_nested(value, depth, label, open)
 
   local indent = ("  "):rep(depth)
   local line = label .. "{ " .. table.concat(items, " ") .. " }"
-  if #indent + screen.width(line) <= screen.columns() and not line:find("\n") then
+  if #indent + format.width(line) <= screen.columns() and not line:find("\n") then
     return line
   end
-  local body = screen.fill(items, indent, indent, is_flat and screen.columns() or 0)
+  local body = format.fill(items, indent, indent, is_flat and screen.columns() or 0)
   return ("%s{\n%s\n%s}"):format(label, body, indent:sub(3))
 end
 

@@ -58,7 +58,7 @@ end
 ---@param given any
 ---@return ergodic.Report
 local function run_test(call, trial, given)
-  options.check_value(call, "trial", trial, options.required(options.typed("function")))
+  options.check_type(call, "trial", trial, "function")
   local opts = common.check(call, given, RULES)
   opts.level = math.min(opts.level or 1, opts.epsilon or opts.level or DEFAULT_EPSILON)
   local list = buckets.check(call, opts.buckets, opts.ok)

@@ -12,20 +12,13 @@ local patience = require "ergodic.expect.patience"
 local replicate = require "ergodic.expect.calibrated.replicate"
 local report = require "ergodic.expect.report"
 local statistics = require "ergodic.expect.statistics"
+local tables = require "ergodic.base.tables"
 local workers = require "ergodic.base.workers"
 
 local REPLICATES_PER_CHECK = 10
 local FAILURES_OF_A_BROKEN_FIT = 20
 
-local RULES = {
-  data = options.anything,
-  max_failed = options.rule("a number from 0 to 1", function(value)
-    return type(value) == "number" and value >= 0 and value <= 1
-  end, 0.1),
-}
-for name, rule in pairs(fitter.rules) do
-  RULES[name] = rule
-end
+local RULES = tables.merged(fitter.rules, { data = options.anything, max_failed = options.within(0, 1, 0.1) })
 
 local calibrated = {}
 
@@ -140,7 +133,7 @@ end
 local function calibrate(setup)
   local opts = setup.opts
   local stats = statistics.new(setup.call, setup.model, opts.data, opts.seed, true)
-  local summary_names = table.move(stats.columns, stats.plain + 1, #stats.columns, 1, {})
+  local summary_names = tables.slice(stats.columns, stats.plain + 1)
   setup.statistics = stats
   ---@type ergodic.CalibrationRun
   local run = {
@@ -150,9 +143,9 @@ local function calibrate(setup)
   workers.run{
     workers = opts.workers,
     jobs = look_end(opts, opts.maxseqsteps),
-    work = function(number) return replicate.encode(replicate.run(setup, number)) end,
-    take = function(_, encoded)
-      record(run, replicate.decode(encoded))
+    work = function(number) return replicate.run(setup, number) end,
+    take = function(_, outcome)
+      record(run, outcome)
       run.decision = decide(run)
       return run.decision ~= "continue"
     end,
@@ -173,10 +166,10 @@ end
 ---@param given any
 ---@return ergodic.Report
 local function run_test(call, model, given)
-  options.check_value(call, "the model", model, options.required(options.typed("table")))
+  options.check_type(call, "the model", model, "table")
   model = models.check(call, model)
   for _, name in ipairs({ "genprior", "gendata" }) do
-    options.check_value(call, "model." .. name, model[name], options.required(options.typed("function")))
+    options.check_type(call, "model." .. name, model[name], "function")
   end
   local opts = common.check(call, given, RULES)
   local setup = { call = call, model = model, opts = opts, fit = fitter.new(call, model, opts) }

@@ -2,6 +2,7 @@
 
 local core = require "ergodic.core"
 local options = require "ergodic.base.options"
+local tables = require "ergodic.base.tables"
 local workers = require "ergodic.base.workers"
 
 local common = {}
@@ -10,9 +11,7 @@ local RULES = {
   level = options.between(0, 1, 1e-5),
   n = options.whole(1, 100000000, 1000),
   maxseqsteps = options.whole(1, 30, 7),
-  incn = options.rule("a number from 1 to 1000", function(value)
-    return type(value) == "number" and value >= 1 and value <= 1000
-  end, 4),
+  incn = options.within(1, 1000, 4),
   seed = options.seed,
   workers = workers.rule,
 }
@@ -23,13 +22,7 @@ local RULES = {
 ---@param own_rules? table<string, ergodic.Rule> they override the common ones
 ---@return table<string, any>
 function common.check(call, given, own_rules)
-  local rules = {}
-  for _, source in ipairs({ RULES, own_rules or {} }) do
-    for name, rule in pairs(source) do
-      rules[name] = rule
-    end
-  end
-  local checked = options.check(call, given, rules)
+  local checked = options.check(call, given, tables.merged(RULES, own_rules))
   checked.seed = checked.seed or core.fresh_seed()
   return checked
 end

@@ -6,31 +6,29 @@ local diagnosis = require "ergodic.expect.mcmc.diagnosis"
 local errors = require "ergodic.base.errors"
 local follow_up = require "ergodic.expect.mcmc.follow_up"
 local guard = require "ergodic.base.guard"
+local kernels = require "ergodic.kernels"
 local models = require "ergodic.model"
 local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
 local session = require "ergodic.expect.mcmc.session"
 local statistics = require "ergodic.expect.statistics"
+local tables = require "ergodic.base.tables"
 local worth = require "ergodic.expect.mcmc.worth"
 
 local mcmc = {}
 
 local METHODS = { paired = require "ergodic.expect.mcmc.paired", gandy_scott = require "ergodic.expect.mcmc.published" }
 
----@param own table<string, ergodic.Rule>
----@return table<string, ergodic.Rule>
-local function with_shared_rules(own)
-  own.thinning = options.whole(1, 1000000000)
-  own.method = options.one_of({ "paired", "gandy_scott" }, "paired")
-  own.data = options.anything
-  own.kernel = options.rule("a kernel or a function", function(value)
-    return require("ergodic.kernels").rule.accepts(value)
-  end)
-  return own
-end
+local RULES = {
+  thinning = options.whole(1, 1000000000),
+  method = options.one_of({ "paired", "gandy_scott" }, "paired"),
+  data = options.anything,
+  kernel = kernels.rule,
+}
 
-local INVARIANCE_RULES = with_shared_rules({ joint = options.typed("boolean", false) })
-local REVERSIBLE_RULES = with_shared_rules({
+local INVARIANCE_RULES = tables.merged(RULES, { joint = options.typed("boolean", false) })
+
+local REVERSIBLE_RULES = tables.merged(RULES, {
   nsteps = options.whole(2, 1000, 10),
   p = options.rule("a number above 0 and at most 1", function(value)
     return type(value) == "number" and value > 0 and value <= 1
@@ -72,7 +70,7 @@ local function strongest_flow(books)
 end
 
 ---@param run ergodic.Session
----@param finding ergodic.Finding
+---@param finding ergodic.MethodFinding
 ---@param reversible boolean
 ---@return table fields of the report
 local function interpret(run, finding, reversible)

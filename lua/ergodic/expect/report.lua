@@ -1,6 +1,7 @@
 -- What a test returns, and how it becomes a failure.
 
 local errors = require "ergodic.base.errors"
+local format = require "ergodic.base.format"
 
 local report = {}
 
@@ -21,7 +22,7 @@ local Report = { __name = "ergodic.Report" }
 ---@param self ergodic.Report
 ---@return string
 local function footer(self)
-  local parts = { ("%d replicate%s"):format(self.replicates, self.replicates == 1 and "" or "s") }
+  local parts = { format.count(self.replicates, "replicate") }
   if self.steps > 0 then
     parts[#parts + 1] = ("%d steps"):format(self.steps)
   end
@@ -52,12 +53,6 @@ function report.new(fields)
   fields.steps = fields.steps or 0
   fields.details = fields.details or {}
   return setmetatable(fields, Report)
-end
-
----@param value any
----@return boolean
-function report.is(value)
-  return getmetatable(value) == Report
 end
 
 ---Returns a report that passed, and raises any other at the user's line.

@@ -1,10 +1,12 @@
 -- The statistics that a test of a model watches: its `test`, or else the defaults. A pilot of
 -- draws from the prior fixes them before any replicate is run.
 
+local columns = require "ergodic.expect.statistics.columns"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local guard = require "ergodic.base.guard"
 local outline = require "ergodic.expect.statistics.outline"
+local tables = require "ergodic.base.tables"
 
 local statistics = {}
 
@@ -84,7 +86,7 @@ end
 ---@return table<integer, true> text
 function Statistics:read_values(model, values)
   if not model.test then
-    local reader, names, text = values:reader({
+    local reader, names, text = columns.reader(values, {
       most = MOST_DEFAULT, bare = "theta", summaries = true, root_names = { "", "logprior", "loglik" },
     })
     for i, name in ipairs(names) do
@@ -96,7 +98,7 @@ function Statistics:read_values(model, values)
     end
     return reader, names, text
   end
-  local reader, names, text = values:reader({ most = MOST_GIVEN, bare = "test" })
+  local reader, names, text = columns.reader(values, { most = MOST_GIVEN, bare = "test" })
   if next(text) or #names == 0 then
     errors.raise("%s: test must return numbers or booleans, but %s", self.call,
       next(text) and names[next(text)] .. " is a string" or "returned none")
@@ -113,17 +115,17 @@ local function join(words)
   return #words == 1 and words[1] or table.concat(words, ", ", 1, #words - 1) .. " and " .. words[#words]
 end
 
----@param columns integer[] its own, then its predictors'
+---@param used integer[] its own column, then its predictors'
 ---@return ergodic.Feature
-function Statistics:describe_residual(columns)
-  local name, given = self.columns[columns[1]], {}
-  for i = 2, #columns do
-    given[#given + 1] = columns[i] <= self.plain and self.columns[columns[i]] or nil
+function Statistics:describe_residual(used)
+  local name, given = self.columns[used[1]], {}
+  for i = 2, #used do
+    given[#given + 1] = used[i] <= self.plain and self.columns[used[i]] or nil
   end
-  local on_data = #given < #columns - 1
+  local on_data = #given < #used - 1
   given[#given + 1] = on_data and "the data" or nil
   local label = name .. " given " .. join(given)
-  return { kind = "residual", name = name, label = label, on_data = on_data, text = self.text[columns[1]] }
+  return { kind = "residual", name = name, label = label, on_data = on_data, text = self.text[used[1]] }
 end
 
 function Statistics:describe_features()
@@ -131,10 +133,10 @@ function Statistics:describe_features()
     self.list[i] = { kind = "plain", name = self.columns[i], label = self.columns[i], text = self.text[i] }
   end
   local derived, residuals = self.features:derived()
-  for i, columns in ipairs(derived) do
-    local product = self.columns[columns[1]] .. " * " .. self.columns[columns[2]]
-    self.list[self.plain + i] = i <= residuals and self:describe_residual(columns)
-      or { kind = "product", name = product, label = product, on_data = columns[2] > self.plain }
+  for i, used in ipairs(derived) do
+    local product = self.columns[used[1]] .. " * " .. self.columns[used[2]]
+    self.list[self.plain + i] = i <= residuals and self:describe_residual(used)
+      or { kind = "product", name = product, label = product, on_data = used[2] > self.plain }
   end
   for i, feature in ipairs(self.list) do
     self.names[i] = feature.label
@@ -193,11 +195,11 @@ function statistics.new(call, model, data, seed, with_residuals)
   self.size = values.nodes + data_sets.nodes
   local summaries
   subject.state_reader, self.columns, self.text = self:read_values(model, values)
-  subject.data_reader, summaries = data_sets:reader({
+  subject.data_reader, summaries = columns.reader(data_sets, {
     most = MOST_DATA_SUMMARIES, bare = "data", prefix = "data", summaries = true, varying_only = true,
   })
   self.plain = #self.columns
-  table.move(summaries, 1, #summaries, self.plain + 1, self.columns)
+  tables.extend(self.columns, summaries)
   self.features = core.features(self:run(core.replicates, PILOT_PLAN, 1, PILOT_DRAWS), {
     plain = self.plain, columns = #self.columns, residuals = with_residuals, products = not model.test,
   })
@@ -216,6 +218,16 @@ function Statistics:evaluate(state, data)
     return nil, self.columns[fault.nan_column]
   end
   return self.features:values(row, PILOT_PLAN)
+end
+
+---The columns that follow the plain statistics.
+---@param state any one whose statistics are not NaN
+---@param data any
+---@return number[]
+function Statistics:data_summaries(state, data)
+  local row = assert(self:run(core.row_of, state, data))
+  local values = { ("d"):rep(#self.columns):unpack(row) }
+  return tables.slice(values, self.plain + 1, #self.columns)
 end
 
 return statistics

@@ -6,8 +6,6 @@ local options = require "ergodic.base.options"
 local sources = require "ergodic.files.source"
 
 local CALL = "mc.read_json"
-local cjson = needs.module(CALL, "cjson")
-local lpeg = needs.module(CALL, "lpeg")
 
 local json = {}
 
@@ -22,19 +20,25 @@ local NOT_FINITE = {
   Infinity = math.huge, ["+Infinity"] = math.huge, ["-Infinity"] = -math.huge,
 }
 
-local P, S = lpeg.P, lpeg.S
-local quoted = '"' * ("\\" * P(1) + (1 - S'"\\'))^0 * '"'
+---Matches the next brace, key or null in valid JSON: its position, its text, and where to go on.
+local function landmark_pattern()
+  local lpeg = needs.module(CALL, "lpeg")
+  local P, S = lpeg.P, lpeg.S
+  local quoted = '"' * ("\\" * P(1) + (1 - S'"\\'))^0 * '"'
+  local key = quoted * #(S" \t\n"^0 * ":")
+  local skipped = (1 - S'"{}n')^1 + (quoted - key) + (P"n" - "null")
+  return skipped^0 * lpeg.Cp() * lpeg.C(S"{}" + key + "null") * lpeg.Cp()
+end
 
--- The next brace, key or null in valid JSON: its position, its text, and where to go on.
-local key = quoted * #(S" \t\n"^0 * ":")
-local LANDMARK = ((1 - S'"{}n')^1 + (quoted - key) + (P"n" - "null"))^0 * lpeg.Cp() * lpeg.C(S"{}" + key + "null")
-  * lpeg.Cp()
+local landmarks -- made by the first call, so that this module loads without lpeg
 
 ---Refuses what decoding would hide: a repeated key, which loses a value, and null, which Stan does not allow.
 ---@param source ergodic.Source
-local function check_landmarks(source)
+---@param decoder table
+local function check_landmarks(source, decoder)
+  landmarks = landmarks or landmark_pattern()
   local objects = {}
-  local position, landmark, after = LANDMARK:match(source.text)
+  local position, landmark, after = landmarks:match(source.text)
   while position do
     if landmark == "{" then
       objects[#objects + 1] = {}
@@ -43,13 +47,13 @@ local function check_landmarks(source)
     elseif landmark == "null" then
       source:refuse(position, 'null is not a value in a data file; write a missing number as "NaN"')
     else
-      local name = cjson.decode(landmark)
+      local name = decoder.decode(landmark)
       if objects[#objects][name] then
         source:refuse(position, "the name %s appears twice", errors.describe(name))
       end
       objects[#objects][name] = true
     end
-    position, landmark, after = LANDMARK:match(source.text, after)
+    position, landmark, after = landmarks:match(source.text, after)
   end
 end
 
@@ -87,7 +91,7 @@ end
 function json.read_json(path, opts)
   local settings = options.check(CALL, opts, { encoding = options.typed("string") })
   local source = sources.read(CALL, path, settings.encoding)
-  local decoder = cjson.new() -- with settings of its own, and the locale as it is now
+  local decoder = needs.module(CALL, "cjson").new() -- with settings of its own, and the locale as it is now
   decoder.decode_max_depth(MOST_DEPTH)
   local ok, data = pcall(decoder.decode, source.text)
   if not ok then
@@ -99,7 +103,7 @@ function json.read_json(path, opts)
   elseif type(data) ~= "table" then
     source:refuse(1, "expected an object or an array, got %s", errors.describe(data))
   end
-  check_landmarks(source)
+  check_landmarks(source, decoder)
   convert(data)
   return data
 end

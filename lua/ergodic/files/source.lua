@@ -1,12 +1,10 @@
 -- A data file as UTF-8 text, and errors that name a line of it.
 
 local core = require "ergodic.core"
+local disk = require "ergodic.base.disk"
 local errors = require "ergodic.base.errors"
-local needs = require "ergodic.base.needs"
-local options = require "ergodic.base.options"
 
 local MOST_BYTES = 1 << 28
-local BLOCK = 1 << 16
 
 ---@class ergodic.Source
 ---@field call string
@@ -30,23 +28,17 @@ function Source:refuse(position, format, ...)
 end
 
 ---@param call string
----@param path string
+---@param path any
 ---@return string
 local function read_bytes(call, path)
-  local file <close>, why = needs.library(call, "io").open(path, "rb")
-  if not file then
-    errors.raise("%s: cannot open %s", call, why)
-  end
-  local blocks = {}
-  repeat
-    local block, failure = file:read(BLOCK)
-    if failure then
-      errors.raise("%s: cannot read %s: %s", call, path, failure)
-    elseif #blocks * BLOCK > MOST_BYTES then
+  local file <close> = disk.to_read(call, path)
+  local blocks, size = {}, 0
+  for block in file:rest() do
+    blocks[#blocks + 1], size = block, size + #block
+    if size > MOST_BYTES then
       errors.raise("%s: %s is larger than the limit of %d MiB", call, path, MOST_BYTES >> 20)
     end
-    blocks[#blocks + 1] = block
-  until not block
+  end
   return table.concat(blocks)
 end
 
@@ -69,7 +61,6 @@ local source = {}
 ---@param encoding? string a name that iconv knows; by default UTF-8, or UTF-16 after its byte-order mark
 ---@return ergodic.Source
 function source.read(call, path, encoding)
-  options.check_value(call, "the path", path, options.required(options.typed("string")))
   local bytes = read_bytes(call, path)
   local mark = bytes:sub(1, 2)
   encoding = encoding or (mark == "\xFF\xFE" or mark == "\xFE\xFF") and "UTF-16" or "UTF-8"

@@ -4,6 +4,7 @@ local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
+local tables = require "ergodic.base.tables"
 
 local MOST_MATRIX_ROWS = 5000
 
@@ -48,7 +49,7 @@ end
 ---@return number[][], string[]
 local function matrix(fit, kind, names)
   local call, columns = "fit:" .. kind, {}
-  names = options.check_value(call, "names", names, rules.names) or table.move(fit.names, 1, fit.parameters, 1, {})
+  names = options.check_value(call, "names", names, rules.names) or tables.slice(fit.names, 1, fit.parameters)
   if #names > MOST_MATRIX_ROWS then
     errors.raise("%s: %d names are more than the limit of %d; list the ones you need", call, #names, MOST_MATRIX_ROWS)
   end
@@ -83,18 +84,6 @@ end
 function Fit:correlation(names)
   rules.self("fit:correlation", self)
   return matrix(self, "correlation", names)
-end
-
----Draws of the parameters from the model's `genprior`, as a fit of their own; nil if there is no `genprior`.
----```lua
----local prior_median = fit:prior():quantile("mu", 0.5)
----```
----@param self ergodic.Fit
----@return ergodic.Fit?
-function Fit:prior()
-  rules.self("fit:prior", self)
-  self.cache.prior = self.cache.prior or require("ergodic.fit.prior").sample(self)
-  return self.cache.prior
 end
 
 ---How far the data moved and narrowed each parameter. Rows come in order and by name, with `name`, `mean`, `sd`,

@@ -2,19 +2,18 @@
 
 local assets = require "ergodic.fit.html.assets"
 local colours = require "ergodic.plot.colours"
+local disk = require "ergodic.base.disk"
 local format = require "ergodic.base.format"
 local marginal = require "ergodic.plot.marginal"
 local options = require "ergodic.base.options"
 local svg = require "ergodic.plot.svg"
 local text = require "ergodic.fit.text"
-local write_file = require "ergodic.files.write"
 
 local html = {}
 
 local CALL = "fit:report"
 local MOST_PICTURED = 200
 local TRACE_PARTS = 320 -- shared among the chains, so that the page's size does not depend on the run's
-local CHAINS_IN_KEY = 6
 
 local PAGE = [[
 <!DOCTYPE html>
@@ -94,7 +93,7 @@ end
 ---@return string
 local function key_to_pictures(fit)
   local chains = {}
-  for index = 1, #fit.chains <= CHAINS_IN_KEY and #fit.chains or 0 do
+  for index = 1, #fit.chains <= marginal.CHAINS_IN_KEY and #fit.chains or 0 do
     local colour = colours.series(index).rgb
     chains[index] = ('<span style="color:#%s">■</span> chain %d'):format(colour, fit.chains[index].id)
   end
@@ -127,9 +126,9 @@ end
 ---@param path string
 ---@return string path
 function html.write(fit, path)
-  options.check_value(CALL, "the path", path, options.required(options.typed("string")))
+  options.check_value(CALL, "the path", path, options.path)
   local names, flags = fit:worst_first(), flags_of(fit)
-  write_file(CALL, path, PAGE:format(safe(fit:verdict().headline), assets.style, verdict_block(fit),
+  disk.write(CALL, path, PAGE:format(safe(fit:verdict().headline), assets.style, verdict_block(fit),
     summary_table(fit, names, flags), pictures(fit, names, flags), assets.script))
   return path
 end

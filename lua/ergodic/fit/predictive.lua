@@ -104,7 +104,7 @@ function predictive.check(fit, statistic, opts)
   end)
   local share = diagnostics.summarize { reached }
   return setmetatable({
-    p_value = core.column_total(core.draws_from_array(reached), 1) / #reached, se = share.mcse_mean,
+    p_value = core.distributions.sum(reached) / #reached, se = share.mcse_mean,
     ties = ties / #reached, observed = observed, replicated = replicated, statistic = name, seed = seed,
   }, Check)
 end

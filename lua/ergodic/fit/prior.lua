@@ -5,7 +5,7 @@ local errors = require "ergodic.base.errors"
 local format = require "ergodic.base.format"
 local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
-local text = require "ergodic.fit.text"
+local tables = require "ergodic.base.tables"
 
 local prior = {}
 
@@ -13,7 +13,7 @@ local prior = {}
 local MOST_DRAWS, LEAST_DRAWS, MOST_NUMBERS = 10000, 1000, 2000000
 
 ---@param fit ergodic.Fit
----@return ergodic.Fit?
+---@return table? fields of a fit
 function prior.sample(fit)
   local genprior = fit.model and fit.model.genprior
   if not genprior or fit.parameters == 0 then
@@ -25,8 +25,8 @@ function prior.sample(fit)
       draws:append(fit.layout:flatten(genprior(), "genprior's result"))
     end
   end)
-  return require("ergodic.fit").new {
-    names = table.move(fit.names, 1, fit.parameters, 1, {}), sampler = {}, chains = { { id = 1, draws = draws } },
+  return {
+    names = tables.slice(fit.names, 1, fit.parameters), sampler = {}, chains = { { id = 1, draws = draws } },
     layout = fit.layout, discrete = fit.discrete, kernel = "genprior", seed = fit.seed,
   }
 end
@@ -39,10 +39,11 @@ end
 ---@field prior_sd? number
 ---@field pull? number
 ---@field shrinkage? number
+local Pull = format.record({ "name", "prior_mean", "prior_sd", "mean", "sd", "pull", "shrinkage" })
 
 local CALL = "fit:pulls"
 local PULL_OPTIONS = { prior_mean = options.typed("table"), prior_sd = options.typed("table") }
-local MOMENT_RULES = { mean = options.between(-math.huge, math.huge), sd = options.between(0, math.huge) }
+local MOMENT_RULES = { mean = options.finite, sd = options.between(0, math.huge) }
 
 ---The prior's "mean" or "sd" for one parameter: as given, or else estimated.
 ---@param fit ergodic.Fit
@@ -104,7 +105,7 @@ local function show(pulls)
     table.sort(names, function(a, b) return math.abs(pulls[a].pull or 0) > math.abs(pulls[b].pull or 0) end)
     return names
   end
-  return text.abridged(names, largest_first, function(shown) return tabulate(pulls, shown) end,
+  return format.abridged(names, largest_first, function(shown) return tabulate(pulls, shown) end,
     "The largest %d pulls of %d.")
 end
 
@@ -126,7 +127,7 @@ function prior.pulls(fit, opts)
       row.pull = (row.mean - row.prior_mean) / row.prior_sd
       row.shrinkage = not fit.held[name] and 1 - (row.sd / row.prior_sd) ^ 2 or nil
     end
-    pulls[i], pulls[name] = row, row
+    pulls[i], pulls[name] = setmetatable(row, Pull), row
   end
   return setmetatable(pulls, { __tostring = show })
 end

@@ -72,8 +72,7 @@ end
 ---@param fit ergodic.Fit
 ---@return ergodic.Quantity[]
 function quantities.ranked(fit)
-  fit.cache.quantities = fit.cache.quantities or rank(fit)
-  return fit.cache.quantities
+  return fit:cached("quantities", rank)
 end
 
 ---@param fit ergodic.Fit

@@ -1,10 +1,12 @@
 -- A posterior under another prior, by importance weights on the draws of a fit.
 
 local core = require "ergodic.core"
+local diagnostics = require "ergodic.diagnostics"
 local errors = require "ergodic.base.errors"
 local format = require "ergodic.base.format"
 local options = require "ergodic.base.options"
 local rules = require "ergodic.fit.rules"
+local tables = require "ergodic.base.tables"
 local text = require "ergodic.fit.text"
 
 local reweight = {}
@@ -44,13 +46,13 @@ end
 ---A row for each name under the new prior, with `mean`, `sd`, `q05`, `q50`, `q95` and `mcse_mean`.
 ---@return table<string, ergodic.SummaryRow>
 function Reweighted:summary()
-  rules.self("reweighted:summary", self, Reweighted.__name)
+  options.check_self("reweighted:summary", self, Reweighted.__name)
   if not self.rows then
     local rows = {}
     for i, row in ipairs(weigh(self, "reweighted:summary", self.names, { 0.05, 0.5, 0.95 })) do
-      rows[self.names[i]] = {
+      rows[self.names[i]] = setmetatable({
         mean = row.mean, sd = row.sd, q05 = row[1], q50 = row[2], q95 = row[3], mcse_mean = row.mcse_mean,
-      }
+      }, diagnostics.Row)
     end
     self.rows = setmetatable(rows, { __tostring = function() return text.summary(rows, self.names, true) end })
   end
@@ -62,10 +64,10 @@ end
 ---@param p number|number[]
 ---@return number|number[]|nil
 function Reweighted:quantile(name, p)
-  rules.self("reweighted:quantile", self, Reweighted.__name)
+  options.check_self("reweighted:quantile", self, Reweighted.__name)
   local call = "reweighted:quantile"
   local row = weigh(self, call, { name }, rules.probabilities(call, p))[1]
-  return type(p) == "table" and table.move(row, 1, #row, 1, {}) or row[1]
+  return type(p) == "table" and tables.slice(row) or row[1]
 end
 
 ---@param self ergodic.Reweighted
@@ -83,9 +85,9 @@ end
 ---@return string
 function Reweighted:__tostring()
   return table.concat({
-    ("%s reweighted: effective size %.0f, Pareto k %s")
-      :format(format.count(#self.weights, "draw"), self.ess, format.number(self.pareto_k, 1)),
-    text.abridged(self.names, function() return most_shifted_first(self) end,
+    ("%s reweighted: effective size %s, Pareto k %s")
+      :format(format.count(#self.weights, "draw"), format.ess(self.ess), format.number(self.pareto_k, 1)),
+    format.abridged(self.names, function() return most_shifted_first(self) end,
       function(names) return text.summary(self:summary(), names, true) end, "The %d that moved most, of %d."),
     self.reliable and "The weights are reliable."
     or "NOT RELIABLE: a few draws carry most of the weight. Sample the model again with the new prior.",
@@ -125,7 +127,7 @@ end
 ---@param logprior any
 ---@return ergodic.Reweighted
 function reweight.new(fit, logprior)
-  options.check_value(CALL, "the log prior", logprior, options.required(options.typed("function")))
+  options.check_type(CALL, "the log prior", logprior, "function")
   local weights, ess, pareto_k = core.importance_weights(log_ratios(fit, logprior))
   return setmetatable({
     fit = fit, names = fit.names, weights = weights, ess = ess, pareto_k = pareto_k,

@@ -9,20 +9,13 @@ rules.names = options.rule("an array of names", function(value)
   return type(value) == "table" and rawlen(value) > 0 and getmetatable(value) == nil
 end)
 
----Raises unless a method was called on an object of its class.
----@param call string such as "fit:draws"
+---@param call string
 ---@param self any
----@param class? string the `__name` of its metatable; by default a fit's
-function rules.self(call, self, class)
-  local metatable = getmetatable(self)
-  if type(metatable) ~= "table" or rawget(metatable, "__name") ~= (class or "ergodic.Fit") then
-    errors.raise("%s: call it with a colon, as in %s(...)", call, call)
-  end
+function rules.self(call, self)
+  options.check_self(call, self, "ergodic.Fit")
 end
 
-local probability = options.required(options.rule("a number from 0 to 1", function(value)
-  return type(value) == "number" and value >= 0 and value <= 1
-end))
+local probability = options.required(options.within(0, 1))
 
 ---A probability or an array of them, as an array.
 ---@param call string

@@ -4,11 +4,12 @@ local format = require "ergodic.base.format"
 
 local text = {}
 
--- With the heading and the verdict, a fit of any size stays on one screen.
-local MOST_ROWS, WORST_ROWS = 16, 10
-
 local ESTIMATES = { "mean", "sd", "q05", "q50", "q95" }
-local DIAGNOSTICS = { { "rhat", "%.3f" }, { "ess_bulk", "%.0f" }, { "ess_tail", "%.0f" } }
+local DIAGNOSTICS = {
+  { name = "rhat", show = function(rhat) return ("%.3f"):format(rhat) end },
+  { name = "ess_bulk", show = format.ess },
+  { name = "ess_tail", show = format.ess },
+}
 
 ---An outlier can make the sd far larger than the body of the draws.
 ---@param row ergodic.SummaryRow
@@ -27,7 +28,7 @@ function text.cells(summary, names, estimates_only)
   local diagnostics = estimates_only and {} or DIAGNOSTICS
   local rows = { { "", table.unpack(ESTIMATES) } }
   for _, diagnostic in ipairs(diagnostics) do
-    table.insert(rows[1], diagnostic[1])
+    table.insert(rows[1], diagnostic.name)
   end
   for _, name in ipairs(names) do
     local row, cells = summary[name], { format.name(name) }
@@ -35,8 +36,8 @@ function text.cells(summary, names, estimates_only)
       cells[#cells + 1] = format.number(row[field], field == "sd" and row.sd or scale_of(row))
     end
     for _, diagnostic in ipairs(diagnostics) do
-      local value = row[diagnostic[1]]
-      cells[#cells + 1] = value and diagnostic[2]:format(value) or "-"
+      local value = row[diagnostic.name]
+      cells[#cells + 1] = value and diagnostic.show(value) or "-"
     end
     rows[#rows + 1] = cells
   end
@@ -49,19 +50,6 @@ end
 ---@return string
 function text.summary(summary, names, estimates_only)
   return format.columns(text.cells(summary, names, estimates_only))
-end
-
----The table of all the names if they are few, and otherwise of the first few in `order()`.
----@param names string[]
----@param order fun(): string[]
----@param tabulate fun(names: string[]): string
----@param remark string takes the number shown and the number in all
----@return string
-function text.abridged(names, order, tabulate, remark)
-  if #names <= MOST_ROWS then
-    return tabulate(names)
-  end
-  return tabulate(table.move(order(), 1, WORST_ROWS, 1, {})) .. "\n" .. remark:format(WORST_ROWS, #names)
 end
 
 ---@param fit ergodic.Fit
@@ -80,10 +68,10 @@ function text.heading(fit)
   return table.concat(parts, "; ")
 end
 
----@param lines string[]
 ---@param verdict ergodic.Verdict
-local function add_verdict(lines, verdict)
-  lines[#lines + 1] = format.wrap(verdict.headline)
+---@return string
+function text.verdict(verdict)
+  local lines = { format.wrap(verdict.headline) }
   local advice, given = {}, {}
   for _, problem in ipairs(verdict.problems) do
     lines[#lines + 1] = format.wrap("- " .. problem.message)
@@ -96,6 +84,7 @@ local function add_verdict(lines, verdict)
   for _, note in ipairs(verdict.notes) do
     lines[#lines + 1] = format.wrap("Note: " .. note.message)
   end
+  return table.concat(lines, "\n")
 end
 
 ---@param fit ergodic.Fit
@@ -106,14 +95,14 @@ function text.fit(fit, whole)
   if fit:size() > 0 and whole then
     lines[2] = tostring(fit:summary())
   elseif fit:size() > 0 then
-    lines[2] = text.abridged(fit.names, function() return fit:worst_first() end,
+    lines[2] = format.abridged(fit.names, function() return fit:worst_first() end,
       function(names) return text.summary(fit:summary(), names) end,
       "The worst %d of %d; print(fit:summary()) shows them all.")
   end
   if fit.why_not_compiled then
     lines[#lines + 1] = format.wrap("Not compiled: " .. format.name(fit.why_not_compiled))
   end
-  add_verdict(lines, fit:verdict())
+  lines[#lines + 1] = tostring(fit:verdict())
   return table.concat(lines, "\n")
 end
 

@@ -3,6 +3,7 @@
 local core = require "ergodic.core"
 local format = require "ergodic.base.format"
 local quantities = require "ergodic.fit.quantities"
+local text = require "ergodic.fit.text"
 
 local verdict = {}
 
@@ -24,12 +25,14 @@ local REPARAMETERISE = "Write hierarchical parameters non-centred (x = mu + sigm
 ---@field message string
 ---@field advice string
 ---@field names string[]
+local Finding = { __tostring = function(self) return format.wrap(self.message .. " " .. self.advice) end }
 
 ---@class ergodic.Verdict
 ---@field converged boolean
 ---@field headline string
 ---@field problems ergodic.Finding[]
 ---@field notes ergodic.Finding[]
+local Verdict = { __tostring = text.verdict }
 
 ---What the checks look at, and what they have found.
 ---@class ergodic.Examination
@@ -48,7 +51,7 @@ Examination.__index = Examination
 ---@param names? string[]
 function Examination:add(is_problem, kind, message, advice, names)
   local finding = { kind = kind, message = message, advice = advice, names = names or {} }
-  table.insert(is_problem and self.problems or self.notes, finding)
+  table.insert(is_problem and self.problems or self.notes, setmetatable(finding, Finding))
 end
 
 ---The names that pass a test, and the first such quantity.
@@ -144,8 +147,8 @@ local function check_ess(self)
   local wanted = LEAST_ESS_PER_CHAIN * #self.chains
   local names = self:select(function(quantity) return quantity.ess and quantity.ess < wanted end)
   if names[1] then
-    self:add(true, "ess", ("The effective sample size (ESS) is below %d for %s (down to %.0f)."):format(
-      wanted, format.list(names), math.floor(self:extreme(math.min, "ess", wanted))), RUN_LONGER, names)
+    self:add(true, "ess", ("The effective sample size (ESS) is below %d for %s (down to %s)."):format(
+      wanted, format.list(names), format.ess(self:extreme(math.min, "ess", wanted))), RUN_LONGER, names)
   elseif self:select(function(quantity) return quantity.varies and not quantity.ess end)[1] then
     self:add(true, "too_short", "The chains are too short to judge.", RUN_LONGER)
   end
@@ -161,8 +164,8 @@ local function check_density(self)
   local row = core.summarize_columns(self.chains, column, 1)[1]
   local varies = row.ess_bulk and row.sd > 1e-6
   if varies and (row.rhat > DENSITY_RHAT or row.ess_bulk < DENSITY_ESS_PER_CHAIN * #self.chains) then
-    self:add(true, "log_density", ("The log density has not settled: its R-hat is %.3f and its ESS %.0f.")
-      :format(row.rhat, row.ess_bulk), RUN_LONGER)
+    self:add(true, "log_density", ("The log density has not settled: its R-hat is %.3f and its ESS %s.")
+      :format(row.rhat, format.ess(row.ess_bulk)), RUN_LONGER)
   end
 end
 
@@ -243,8 +246,8 @@ local function headline(self)
   if self.problems[1] then
     return "NOT CONVERGED: do not trust these draws."
   end
-  return ("Converged: R-hat is at most %.3f, and every effective sample size at least %.0f."):format(
-    self:extreme(math.max, "rhat", 1), math.floor(self:extreme(math.min, "ess", self.fit:size())))
+  return ("Converged: R-hat is at most %.3f, and every effective sample size at least %s."):format(
+    self:extreme(math.max, "rhat", 1), format.ess(self:extreme(math.min, "ess", self.fit:size())))
 end
 
 ---@param fit ergodic.Fit
@@ -259,7 +262,9 @@ function verdict.judge(fit)
       check(self)
     end
   end
-  return { converged = not self.problems[1], headline = headline(self), problems = self.problems, notes = self.notes }
+  return setmetatable({
+    converged = not self.problems[1], headline = headline(self), problems = self.problems, notes = self.notes,
+  }, Verdict)
 end
 
 return verdict

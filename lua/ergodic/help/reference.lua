@@ -1,6 +1,7 @@
--- The manual as one Markdown page.
+-- What `make docs` writes: the manual as one Markdown page, and the annotations for editors.
 
 local manual = require "ergodic.help.manual"
+local public = require "ergodic.public"
 
 local reference = {}
 
@@ -24,6 +25,23 @@ function reference.markdown()
     lines[#lines + 1] = ("### `%s`\n\n%s\n"):format(manual.signature(entry.name, entry.comment), text)
   end
   return table.concat(lines, "\n")
+end
+
+local ANNOTATIONS = [[
+---@meta
+-- The names that load on first use, so that editors can complete and explain them. `make docs` writes this file.
+
+---@class ergodic
+local mc = {}
+]]
+
+---@return string
+function reference.annotations()
+  local lines = { ANNOTATIONS }
+  for _, name in ipairs(public.names) do
+    lines[#lines + 1] = ('mc.%s = require("%s").%s'):format(name, public.module_of[name], name)
+  end
+  return table.concat(lines, "\n") .. "\n"
 end
 
 return reference

@@ -4,13 +4,13 @@
 
 ---@class ergodic.core.Features
 ---@field derived fun(self): integer[][], integer
----@field values fun(self, block: string, plan: ergodic.Plan): number[]
----@field ks_p_values fun(self, block: string, plan: ergodic.Plan): number[]
----@field rank_p_values fun(self, block: string, plan: ergodic.Plan): number[]
----@field autocorrelations fun(self, block: string, plan: ergodic.Plan): number[]
+---@field values fun(self, block: string, plan: ergodic.ReplicatePlan): number[]
+---@field ks_p_values fun(self, block: string, plan: ergodic.ReplicatePlan): number[]
+---@field rank_p_values fun(self, block: string, plan: ergodic.ReplicatePlan): number[]
+---@field autocorrelations fun(self, block: string, plan: ergodic.ReplicatePlan): number[]
 
 ---@class ergodic.core.Book
----@field add fun(self, block: string, plan: ergodic.Plan, trust?: number)
+---@field add fun(self, block: string, plan: ergodic.ReplicatePlan, trust?: number)
 ---@field wealth fun(self): number, number
 ---@field doubt fun(self, effect: number): number, number
 ---@field standing fun(self, feature: integer): ergodic.Standing

@@ -2,9 +2,11 @@
 
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local fields = require "ergodic.model.fields"
 local misfit = require "ergodic.model.misfit"
-local options = require "ergodic.base.options"
 local params = require "ergodic.params"
+local spelling = require "ergodic.base.spelling"
+local tables = require "ergodic.base.tables"
 
 local layout = {}
 
@@ -28,58 +30,13 @@ local layout = {}
 local Layout = {}
 Layout.__index = Layout
 
----@param value any
----@param is_entry fun(entry: any): boolean
----@return integer? length
-local function array_length(value, is_entry)
-  if type(value) ~= "table" then
-    return nil
-  end
-  local count = 0
-  for key, entry in next, value do
-    count = count + 1
-    if math.type(key) ~= "integer" or key < 1 or key > rawlen(value) or not is_entry(entry) then
-      return nil
-    end
-  end
-  return count == rawlen(value) and count or nil
-end
-
----The parameter that a number, an array or a matrix stands for.
----@param value any
----@param lenient? boolean
----@return ergodic.Param?
-local function param_like(value, lenient)
-  local function is_number(entry)
-    return type(entry) == "number" or (lenient == true and type(entry) == "boolean")
-  end
-  if is_number(value) then
-    return params.real()
-  end
-  local length = array_length(value, is_number)
-  if length then
-    return params.real(length)
-  end
-  local columns = type(value) == "table" and array_length(rawget(value, 1), is_number)
-  local fits = {} -- one row may stand in many places
-  local rows = columns and array_length(value, function(row)
-    if type(row) == "table" and not fits[row] then
-      fits[row] = array_length(row, is_number) == columns
-    end
-    return fits[row] == true
-  end)
-  return rows and params.real(rows, columns --[[@as integer]]) or nil
-end
-
 ---@param self ergodic.Layout
 ---@param key string|integer
 ---@param label string
 ---@param param ergodic.Param
 local function add_field(self, key, label, param)
-  local field = { key = key, label = label, offset = self.size, count = param.rows * param.columns }
-  for name, value in pairs(param) do
-    field[name] = value
-  end
+  local field = tables.merged(param, { key = key, label = label, offset = self.size })
+  field.count = param.rows * param.columns
   self.size = self.size + field.count
   if self.size > params.MOST_NUMBERS then
     errors.raise("%s has more than %d numbers, which is the limit", self.origin, params.MOST_NUMBERS)
@@ -99,29 +56,15 @@ end
 ---@return ergodic.Layout?
 ---@return string? culprit the entry that stands for no parameter
 local function build(value, to_param, traits)
+  local found, culprit = fields.of(value, to_param)
+  if not found then
+    return nil, culprit
+  end
   local self = { names = {}, size = 0, fields = {}, keys = {}, discrete = {} }
-  self.origin, self.lenient = traits.origin, traits.lenient
-  local whole = to_param(value)
-  self.bare = whole ~= nil
-  if whole then
-    add_field(self, 1, traits.stem, whole)
-  elseif type(value) ~= "table" then
-    return nil, errors.describe(value)
-  else
-    local keys, known = {}, {}
-    for key, entry in next, value do
-      if not (type(key) == "string" or math.type(key) == "integer") or not (known[entry] or to_param(entry)) then
-        return nil, ("%s in its field %s"):format(errors.describe(entry), errors.describe(key))
-      elseif type(entry) == "table" then
-        known[entry] = true
-      end
-      keys[#keys + 1] = key
-    end
-    table.sort(keys, core.key_before)
-    for _, key in ipairs(keys) do
-      local label = type(key) == "string" and key or ("%s[%d]"):format(traits.stem, key)
-      add_field(self, key, label, to_param(value[key]) --[[@as ergodic.Param]])
-    end
+  self.origin, self.lenient, self.bare = traits.origin, traits.lenient, found.bare
+  for _, key in ipairs(found.keys) do
+    local label = found.bare and traits.stem or type(key) == "string" and key or ("%s[%d]"):format(traits.stem, key)
+    add_field(self, key, label, found.params[key])
   end
   self.shape = core.shape(self, function(state, what)
     local fault = misfit.of_shape(self, state)
@@ -159,10 +102,11 @@ function layout.of_model(model, example)
       errors.raise("params must hold entries such as mc.real() or mc.positive(3), got %s", culprit)
     end
   else
-    self, culprit = build(example, param_like, { stem = "theta", origin = "the first state" })
+    self, culprit = build(example, fields.param_like, { stem = "theta", origin = "the first state" })
   end
   if self and model.names then
-    if array_length(model.names, function(name) return type(name) == "string" and name ~= "" end) ~= self.size then
+    local function is_name(name) return type(name) == "string" and name ~= "" end
+    if tables.array_length(model.names, is_name) ~= self.size then
       errors.raise("the model's names must be an array of %d strings, one for each number in the state", self.size)
     end
     table.move(model.names, 1, self.size, 1, self.names)
@@ -174,7 +118,7 @@ end
 ---@param example any
 ---@return ergodic.Layout
 function layout.of_derived(example)
-  local self, culprit = build(example, function(entry) return param_like(entry, true) end,
+  local self, culprit = build(example, function(entry) return fields.param_like(entry, true) end,
     { stem = "derived", origin = "the first one", lenient = true })
   if not self then
     errors.raise("derived must return a table of named numbers, arrays and matrices, got %s", culprit)
@@ -255,9 +199,8 @@ function Layout:span(name, what)
     for i, field in ipairs(self.fields) do
       labels[i] = field.label
     end
-    local guess = options.closest(name, labels) or options.closest(name, self.names)
-    errors.raise("%s names %s, which is no parameter%s", what, errors.describe(name),
-      guess and ('; did you mean "%s"?'):format(guess) or "")
+    local hint = spelling.hint(name, labels) or spelling.hint(name, self.names)
+    errors.raise("%s names %s, which is no parameter%s", what, errors.describe(name), hint and "; " .. hint or "")
   end
   return span[1], span[2]
 end

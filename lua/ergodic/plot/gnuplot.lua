@@ -1,11 +1,12 @@
 -- Draws a figure as PNG, SVG or PDF, with gnuplot. The picture comes back through a pipe, so the
 -- user's path reaches neither gnuplot nor the shell.
 
+local disk = require "ergodic.base.disk"
 local errors = require "ergodic.base.errors"
+local format = require "ergodic.base.format"
 local frame = require "ergodic.plot.frame"
+local guard = require "ergodic.base.guard"
 local needs = require "ergodic.base.needs"
-local screen = require "ergodic.base.screen"
-local write_file = require "ergodic.files.write"
 
 local gnuplot = {}
 
@@ -50,7 +51,7 @@ local function axis_commands(key, axis)
   for index = 1, #axis.ticks, math.max(1, every) do
     local tick = axis.ticks[index]
     ticks[#ticks + 1] = ("%s %d"):format(quote((tick.text:gsub("%%", "%%%%"))), units(tick.at)) -- it is a format
-    characters = characters + screen.width(tick.text) + 2
+    characters = characters + format.width(tick.text) + 2
   end
   local turn = key == "x" and axis.is_named and characters > 60 and "rotate by 90 right" or "norotate"
   local label = ("set %slabel %s\n"):format(key, quote(axis.label))
@@ -146,7 +147,7 @@ local function layout_commands(frames, across, down, title)
   local widest = 0
   for _, framed in ipairs(frames) do
     for _, tick in ipairs(framed and framed.y.ticks or {}) do
-      widest = math.max(widest, screen.width(tick.text) + (framed and framed.y.label and 3 or 0))
+      widest = math.max(widest, format.width(tick.text) + (framed and framed.y.label and 3 or 0))
     end
   end
   return "set key at screen 0.5, character 0.2 center bottom horizontal maxrows 1 samplen 1.5\n" .. layout
@@ -190,13 +191,11 @@ end
 function gnuplot.render(call, figure, kind, settings)
   local io, os = needs.library(call, "io"), needs.library(call, "os")
   local script, messages = os.tmpname(), os.tmpname()
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      os.remove(script)
-      os.remove(messages)
-    end,
-  })
-  write_file(call, script, script_for(figure, kind, settings))
+  local _ <close> = guard.finally(function()
+    os.remove(script)
+    os.remove(messages)
+  end)
+  disk.write(call, script, script_for(figure, kind, settings))
   local process = assert(io.popen(("gnuplot --default-settings '%s' 2>'%s' </dev/null"):format(script, messages)))
   local bytes = process:read("a")
   local ok, _, status = process:close()

@@ -4,6 +4,7 @@ local colours = require "ergodic.plot.colours"
 local errors = require "ergodic.base.errors"
 local layers = require "ergodic.plot.layers"
 local marginal = require "ergodic.plot.marginal"
+local tables = require "ergodic.base.tables"
 
 local joint = {}
 
@@ -29,8 +30,7 @@ end
 local function thinned(chains)
   local values = {}
   for _, chain in ipairs(chains) do
-    local part = chain:thin(MOST_POINTS // #chains + 1)
-    table.move(part, 1, #part, #values + 1, values)
+    tables.extend(values, chain:thin(MOST_POINTS // #chains + 1))
   end
   return values
 end
@@ -41,7 +41,7 @@ end
 ---@return number[]
 local function where_divergent(fit, name)
   local found = {}
-  if fit.divergences > 0 and table.concat(fit.sampler, " "):find("divergent__") then
+  if fit.divergences > 0 and fit:sampler_column("divergent__") then
     local values = fit:draws(name)
     for draw, divergent in ipairs(fit:draws("divergent__")) do
       found[#found + 1] = divergent > 0 and #found < MOST_POINTS and values[draw] or nil
@@ -163,7 +163,7 @@ function joint.pulls(fit, names, settings)
   if not settings.file and #rows > (settings.height or TERMINAL_PULLS) then -- each needs a line of its own
     table.sort(rows, function(a, b) return math.abs(a.pull) < math.abs(b.pull) end)
     local count = settings.height or TERMINAL_PULLS
-    title, rows = ("The largest %d pulls of %d"):format(count, #rows), table.move(rows, #rows - count + 1, #rows, 1, {})
+    title, rows = ("The largest %d pulls of %d"):format(count, #rows), tables.slice(rows, #rows - count + 1)
   end
   return { panels = { pull_panel(rows, title) }, shape = "large" }
 end

@@ -2,6 +2,7 @@
 
 local colours = require "ergodic.plot.colours"
 local errors = require "ergodic.base.errors"
+local tables = require "ergodic.base.tables"
 
 local layers = {}
 
@@ -186,8 +187,8 @@ end
 ---@param layer ergodic.Layer
 ---@return ergodic.Layer
 function layers.segment(layer, x1, y1, x2, y2)
-  table.move({ x1, x2, 0 / 0 }, 1, 3, #layer.x + 1, layer.x)
-  table.move({ y1, y2, 0 / 0 }, 1, 3, #layer.y + 1, layer.y)
+  tables.extend(layer.x, { x1, x2, 0 / 0 })
+  tables.extend(layer.y, { y1, y2, 0 / 0 })
   return layer
 end
 

@@ -2,12 +2,14 @@
 
 local colours = require "ergodic.plot.colours"
 local core = require "ergodic.core"
+local diagnostics = require "ergodic.diagnostics"
 local layers = require "ergodic.plot.layers"
 
 local marginal = {}
 
 local RANK_BINS = 20
-local CHAINS_IN_KEY = 6
+
+marginal.CHAINS_IN_KEY = 6
 
 ---@class ergodic.Marginal
 ---@field fit ergodic.Fit
@@ -38,7 +40,8 @@ end
 ---@param index integer
 ---@return string?
 local function chain_label(fit, index)
-  return #fit.chains > 1 and #fit.chains <= CHAINS_IN_KEY and "chain " .. (fit.chains[index].id or index) or nil
+  local has_key = #fit.chains > 1 and #fit.chains <= marginal.CHAINS_IN_KEY
+  return has_key and "chain " .. (fit.chains[index].id or index) or nil
 end
 
 ---@param self ergodic.Marginal
@@ -61,7 +64,11 @@ local function spacing_density(sorted)
     local below, above = 0, #sorted + 1
     while above - below > 1 do
       local middle = (below + above) // 2
-      below, above = sorted[middle] <= x and middle or below, sorted[middle] <= x and above or middle
+      if sorted[middle] <= x then
+        below = middle
+      else
+        above = middle
+      end
     end
     local reach = math.max(#sorted // 100, math.min(#sorted // 10, below // 2, (#sorted - below) // 2), 1)
     local first, last = math.max(1, below - reach), math.min(#sorted, above + reach)
@@ -158,7 +165,7 @@ function marginal.autocorrelation(self, lags)
     local line = layers.lines(colours.series(index), chain_label(self.fit, index))
     local low, high = layers.extremes({ chain })
     if low < high and chain:counts({ low, high })[1] == #chain then -- otherwise it is undefined
-      line.y = require("ergodic.diagnostics").autocorrelation(chain:thin(#chain), math.min(lags, #chain - 1))
+      line.y = diagnostics.autocorrelation(chain:thin(#chain), math.min(lags, #chain - 1))
       table.insert(line.y, 1, 1)
       line.x = layers.grid(0, #line.y - 1, #line.y - 1)
     end

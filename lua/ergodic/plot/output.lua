@@ -1,5 +1,6 @@
 -- Sends a figure to a file or to the terminal.
 
+local disk = require "ergodic.base.disk"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
 local screen = require "ergodic.base.screen"
@@ -10,17 +11,14 @@ local MOST_CHARACTERS = 1000
 
 local last_shown
 
----The options of every picture, added to a call's own.
----@param rules table<string, ergodic.Rule>
----@return table<string, ergodic.Rule>
-function output.with_rules(rules)
-  rules.file = options.typed("string")
-  rules.title = options.typed("string")
-  rules.width = options.whole(1, 10000)
-  rules.height = options.whole(1, 10000)
-  rules.print = options.typed("boolean", true)
-  return rules
-end
+---The options of every picture.
+output.rules = {
+  file = options.typed("string"),
+  title = options.typed("string"),
+  width = options.whole(1, 10000),
+  height = options.whole(1, 10000),
+  print = options.typed("boolean", true),
+}
 
 ---@param call string
 ---@param figure ergodic.Figure
@@ -31,7 +29,7 @@ local function save(call, figure, settings)
   if not gnuplot.terminals[kind] then
     errors.raise("%s: file must end in .png, .svg or .pdf, got %s", call, errors.describe(settings.file))
   end
-  require("ergodic.files.write")(call, settings.file, gnuplot.render(call, figure, kind, settings))
+  disk.write(call, settings.file, gnuplot.render(call, figure, kind, settings))
   return settings.file
 end
 

@@ -5,6 +5,7 @@ local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local layers = require "ergodic.plot.layers"
 local options = require "ergodic.base.options"
+local tables = require "ergodic.base.tables"
 
 local standalone = {}
 
@@ -16,7 +17,7 @@ local MOST_LAYERS = 100
 ---@param what string
 ---@return ergodic.Series
 local function series_of(values, what)
-  options.check_value(CALL, what, values, options.required(options.typed("table")))
+  options.check_type(CALL, what, values, "table")
   local series, position = core.series(values)
   if not series then
     errors.raise("%s: %s[%d] must be a number, got %s", CALL, what, position, type(rawget(values, position)))
@@ -74,8 +75,8 @@ local layer_rules = {
   histogram = options.typed("table"),
   bins = options.whole(1, 1000),
   curve = options.typed("function"),
-  from = options.between(-math.huge, math.huge),
-  to = options.between(-math.huge, math.huge),
+  from = options.finite,
+  to = options.finite,
   label = options.typed("string"),
 }
 
@@ -154,7 +155,7 @@ end
 ---@return ergodic.Figure
 function standalone.figure(thing, settings)
   local panel
-  if require("ergodic.expect.report").is(thing) then
+  if tables.is_a(thing, "ergodic.Report") then
     panel = report_panel(thing)
   elseif thing.replicated and thing.observed and thing.p_value then
     panel = predictive_panel(thing)

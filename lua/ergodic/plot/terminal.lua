@@ -1,6 +1,7 @@
 -- Draws a figure as text, for a terminal.
 
 local canvas = require "ergodic.plot.canvas"
+local format = require "ergodic.base.format"
 local frame = require "ergodic.plot.frame"
 local screen = require "ergodic.base.screen"
 
@@ -27,7 +28,7 @@ end
 ---@param columns integer
 ---@return string
 local function spaces_for(line, columns)
-  return (" "):rep(columns - screen.width((line:gsub("\27%[%d+m", ""))))
+  return (" "):rep(columns - format.width((line:gsub("\27%[%d+m", ""))))
 end
 
 ---The x axis and the line of its labels. A label that would touch the one before is left out.
@@ -40,9 +41,9 @@ local function x_axis(ticks, margin, columns)
     rule[column] = "─"
   end
   for _, tick in ipairs(ticks) do
-    local column, width = canvas.part(tick.at, columns) + 1, screen.width(tick.text)
+    local column, width = canvas.part(tick.at, columns) + 1, format.width(tick.text)
     local start = math.min(margin + column - width // 2, margin + 1 + columns - width)
-    if start > screen.width(labels) then
+    if start > format.width(labels) then
       rule[column], labels = "┬", labels .. spaces_for(labels, start) .. tick.text
     end
   end
@@ -59,7 +60,7 @@ local function panel_lines(framed, width, rows, paint)
   for _, tick in ipairs(framed.y.ticks) do
     local row = canvas.part(1 - tick.at, rows)
     labels[row] = labels[row] or frame.text(tick.text, width // 2)
-    margin = math.max(margin, math.min(screen.width(tick.text), width // 2))
+    margin = math.max(margin, math.min(format.width(tick.text), width // 2))
   end
   local sheet = canvas.new(math.max(4, width - margin - 1), rows)
   for _, layer in ipairs(framed.layers) do
@@ -77,7 +78,7 @@ local function panel_lines(framed, width, rows, paint)
   end
   lines[rows + 2], lines[rows + 3] = x_axis(framed.x.ticks, margin, sheet.columns)
   local label = frame.text(framed.x.label or "", sheet.columns) --[[@as string]]
-  lines[rows + 4] = (" "):rep(margin + 1 + (sheet.columns - screen.width(label)) // 2) .. label
+  lines[rows + 4] = (" "):rep(margin + 1 + (sheet.columns - format.width(label)) // 2) .. label
   return lines
 end
 

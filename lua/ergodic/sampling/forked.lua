@@ -23,18 +23,18 @@ end
 ---@param run ergodic.Run
 ---@param number integer
 ---@param last integer
----@return string
+---@return table news
 local function slice_in_worker(run, number, last)
   local walker = run.walkers[number]
   walker.engine:forget_draws() -- the parent has them
   run:slice({ walker }, last)
-  return plain.encode({
+  return {
     number = number,
     engine = walker.engine:save(),
     rows = walker.engine:pack_draws(),
     state = plain.encode(walker.lua_state),
     mismatch = run.mismatch,
-  }) --[[@as string]]
+  }
 end
 
 ---@param run ergodic.Run
@@ -61,11 +61,11 @@ function forked.advance(run, last, on_slice)
     jobs = math.maxinteger,
     work = function(job)
       local number = unfinished(run.walkers, last, (job - 1) % count + 1, count)
-      return number and slice_in_worker(run, number, last) or ""
+      return number and slice_in_worker(run, number, last)
     end,
-    take = function(_, text)
-      if text ~= "" then
-        catch_up(run, plain.decode(text))
+    take = function(_, news)
+      if news then
+        catch_up(run, news)
       end
       if on_slice then
         on_slice()

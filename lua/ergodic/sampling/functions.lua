@@ -3,6 +3,7 @@
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local kernels = require "ergodic.kernels"
+local tables = require "ergodic.base.tables"
 
 local functions = {}
 
@@ -30,7 +31,7 @@ function functions.compose(kernel, label)
   for i, part in ipairs(kernel.parts) do
     parts[i] = functions.compose(part, ("part %d of mc.gibbs"):format(i))
   end
-  if kernel.scan == "random" then
+  if kernel.options.scan == "random" then
     local pick = core.distributions.integer.draw
     return function(state, data) return parts[pick(1, #parts)](state, data) end
   end
@@ -47,24 +48,24 @@ end
 ---@param value any
 ---@return table
 local function snapshot(value)
-  local record, tables, seen = {}, {}, {}
+  local record, queue, seen = {}, {}, {}
   local function visit(entry)
     if type(entry) == "table" and not seen[entry] then
-      seen[entry], tables[#tables + 1] = true, entry
+      seen[entry], queue[#queue + 1] = true, entry
     end
   end
   visit(value)
-  for _, current in ipairs(tables) do
+  for _, current in ipairs(queue) do
     local numbers, others = {}, {}
     for key, entry in next, current do
       if #others == 0 and key == #numbers + 1 and type(entry) == "number" then
         numbers[key] = string.pack("d", entry)
       else
-        table.move({ key, entry }, 1, 2, #others + 1, others)
+        tables.extend(others, { key, entry })
         visit(entry)
       end
     end
-    table.move({ current, table.concat(numbers), others }, 1, 3, #record + 1, record)
+    tables.extend(record, { current, table.concat(numbers), others })
   end
   return record
 end

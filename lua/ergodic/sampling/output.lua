@@ -10,6 +10,7 @@ local identities = require "ergodic.sampling.output.identity"
 local needs = require "ergodic.base.needs"
 local results = require "ergodic.sampling.results"
 local stores = require "ergodic.sampling.output.store"
+local tables = require "ergodic.base.tables"
 
 local output = {}
 
@@ -54,7 +55,7 @@ local function refuse_existing(self)
   for _, id in ipairs(self.ids) do
     local stem, draws_path = stores.names(self.prefix, id)
     for _, path in ipairs({ draws_path, checkpoints.path(stem, 1), checkpoints.path(stem, 2) }) do
-      local file <close> = disk.to_read(self.call, path)
+      local file <close> = disk.find(self.call, path)
       if file then
         errors.raise("%s: %s already exists; pass resume = true to carry that run on, or choose another output",
           self.call, path)
@@ -215,11 +216,7 @@ end
 ---@return string?
 local function processor_note(self)
   for _, store in ipairs(self.stores) do
-    local names = {}
-    for name in pairs(store.processors) do
-      names[#names + 1] = name
-    end
-    table.sort(names)
+    local names = tables.sorted_keys(store.processors)
     if #names > 1 then
       return ("The run was carried on with another type of processor (%s): the draws are valid, but their bits may "
         .. "differ from an unbroken run's."):format(table.concat(names, "; "))

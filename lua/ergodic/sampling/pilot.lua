@@ -3,8 +3,9 @@
 
 local core = require "ergodic.core"
 local jumps = require "ergodic.compile.jumps"
-local kernels = require "ergodic.kernels"
+local nuts = require "ergodic.kernels.nuts"
 local plans = require "ergodic.sampling.plan"
+local slice = require "ergodic.kernels.slice"
 local walkers = require "ergodic.sampling.walker"
 
 local pilot = {}
@@ -24,7 +25,7 @@ local function new_walker(problem, start)
   own.compiled = problem.compiled
   -- A function of the chain's number knows nothing of the pilot; without init it searches as chains do.
   own.init = problem.init ~= nil and problem.layout:unflatten(start) or nil
-  local kernel = problem.compiled.jumps and kernels.slice() or kernels.nuts()
+  local kernel = problem.compiled.jumps and slice.slice() or nuts.nuts()
   local walker = walkers.new({
     problem = own, kernel = kernel, name = kernel.name, plan = plans.new(kernel, kernel.name, own),
     needs_density = true, warmup = WARMUP,

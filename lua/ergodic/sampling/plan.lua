@@ -1,7 +1,7 @@
 -- Fits a kernel to a layout: the description of its moves for the C core, and its default run lengths.
 
-local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local kernels = require "ergodic.kernels"
 
 local plan = {}
 
@@ -13,66 +13,12 @@ local plan = {}
 ---@field adapts? boolean
 ---@field moved? table<integer, true> the numbers that some part may move; nil for all
 
-local PLAIN_WARMUP = 1000
-local PRIOR_DRAWS_PER_DIMENSION = 20
-
----@param dim integer
----@return integer
-local function prior_draws_for_covariance(dim)
-  return dim > 1 and dim <= core.most_dense_spread and PRIOR_DRAWS_PER_DIMENSION * dim or 0
-end
-
----@param kernel ergodic.Kernel
----@param dim integer
----@return number[]
-local function step_factor(kernel, dim)
-  local scale, cov = kernel.options.scale or 1, kernel.options.cov
-  local size = cov and #cov ~= dim and #cov or type(scale) == "table" and #scale or dim
-  if size ~= dim then
-    errors.raise("mc.metropolis: its scale or cov is for %d dimensions, but it moves %d unconstrained ones", size, dim)
-  end
-  local factor, width = {}, cov and dim or 1
-  for i = 1, dim * width do
-    local row_scale = type(scale) == "table" and scale[(i - 1) // width + 1] or scale
-    factor[i] = row_scale * (cov and kernel.factor[i] or 1)
-  end
-  return factor
-end
-
----For each kernel: completes its move and returns its warm-up, thinning and count of prior draws.
----@type table<string, fun(move: table, kernel: ergodic.Kernel): integer, integer, integer>
-local fit_kernel = {}
-
-function fit_kernel.metropolis(move, kernel)
-  move.dense, move.factor = kernel.options.cov ~= nil, step_factor(kernel, move.dim)
-  return PLAIN_WARMUP, 1, 0
-end
-
--- At best a random walk takes about 3 dim steps for each independent draw.
-function fit_kernel.adaptive_metropolis(move, kernel)
-  local dim = move.dim
-  local warmup = 3000 + dim * (500 + 20 * math.min(dim, core.most_dense_spread))
-  return warmup, kernel.options.record and 1 or 4 + 2 * dim, prior_draws_for_covariance(dim)
-end
-
-function fit_kernel.slice(move)
-  return 300 + 5 * math.min(move.dim, core.most_dense_spread), 1, prior_draws_for_covariance(move.dim)
-end
-
-function fit_kernel.nuts(move, kernel)
-  local chosen = kernel.options
-  move.metric, move.max_depth = chosen.metric or "auto", chosen.max_depth or 10
-  move.acceptance, move.step_size = chosen.acceptance, chosen.step_size
-  return core.nuts_warmup(move.dim), 1, 0
-end
-
 ---@param self ergodic.Plan
----@param warmup integer
----@param thin integer
----@param prior_draws integer
-local function need(self, warmup, thin, prior_draws)
-  self.warmup, self.thin = math.max(self.warmup, warmup), math.max(self.thin, thin)
-  self.prior_draws = math.max(self.prior_draws, prior_draws)
+---@param demands ergodic.Demands
+local function need(self, demands)
+  self.warmup = math.max(self.warmup, demands.warmup)
+  self.thin = math.max(self.thin, demands.thin or 1)
+  self.prior_draws = math.max(self.prior_draws, demands.prior_draws or 0)
 end
 
 ---@param kernel ergodic.Kernel
@@ -110,7 +56,29 @@ local function user_move(self, move, layout, allowed)
       move.held[#move.held + 1] = { index = index, name = name }
     end
   end
-  need(self, PLAIN_WARMUP, 1, 0)
+  need(self, { warmup = kernels.PLAIN_WARMUP })
+  return move
+end
+
+---@param self ergodic.Plan
+---@param kernel ergodic.Kernel
+---@param layout ergodic.Layout
+---@param allowed fun(index: integer): boolean
+---@return table? move
+local function kernel_move(self, kernel, layout, allowed)
+  local blocks, dim = layout:blocks(allowed)
+  if dim == 0 then
+    return nil
+  end
+  for _, block in ipairs(blocks) do
+    for index = block.offset + 1, block.offset + block.count do
+      -- A simplex of one has no freedom.
+      self.moved[index] = block.constraint ~= "simplex" or block.count > 1 or nil
+    end
+  end
+  local move = { kind = kernel.name, blocks = blocks, dim = dim }
+  self.adapts = self.adapts or kernel.type.adapts
+  need(self, kernel.type.plan(move, kernel))
   return move
 end
 
@@ -133,22 +101,9 @@ local function describe(self, kernel, layout, allowed, label)
     for i, part in ipairs(kernel.parts) do
       parts[#parts + 1] = describe(self, part, layout, allowed, ("part %d of mc.gibbs"):format(i))
     end
-    return #parts > 0 and { kind = "gibbs", parts = parts, random = kernel.scan == "random" } or nil
+    return #parts > 0 and { kind = "gibbs", parts = parts, random = kernel.options.scan == "random" } or nil
   end
-  local blocks, dim = layout:blocks(allowed)
-  if dim == 0 then
-    return nil
-  end
-  for _, block in ipairs(blocks) do
-    for index = block.offset + 1, block.offset + block.count do
-      -- A simplex of one has no freedom.
-      self.moved[index] = block.constraint ~= "simplex" or block.count > 1 or nil
-    end
-  end
-  local move = { kind = kernel.name, blocks = blocks, dim = dim }
-  self.adapts = self.adapts or kernel.name ~= "metropolis"
-  need(self, fit_kernel[kernel.name](move, kernel))
-  return move
+  return kernel_move(self, kernel, layout, allowed)
 end
 
 ---@param kernel ergodic.Kernel|function
@@ -167,7 +122,7 @@ end
 ---The plan of a kernel that is made of the user's functions alone, and so has no moves in C.
 ---@return ergodic.Plan
 function plan.of_functions()
-  return { warmup = PLAIN_WARMUP, thin = 1, prior_draws = 0 }
+  return { warmup = kernels.PLAIN_WARMUP, thin = 1, prior_draws = 0 }
 end
 
 return plan

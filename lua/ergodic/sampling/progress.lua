@@ -4,6 +4,7 @@ local core = require "ergodic.core"
 
 local progress = {}
 
+local STDERR = 2
 local QUIET_SECONDS, REDRAW_SECONDS, BAR_WIDTH = 1, 0.2, 30
 
 ---@class ergodic.Progress
@@ -62,7 +63,7 @@ end
 ---@param last integer
 ---@return ergodic.Progress?
 function progress.new(wanted, run, last)
-  local on_terminal = wanted ~= false and core.stderr_is_terminal()
+  local on_terminal = wanted ~= false and core.terminal_columns(STDERR) ~= nil
   if wanted == false or (type(wanted) ~= "function" and not (io and (wanted or on_terminal))) then
     return nil
   end

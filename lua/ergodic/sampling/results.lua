@@ -3,51 +3,19 @@
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local layouts = require "ergodic.model.layout"
+local leaves = require "ergodic.model.leaves"
+local tables = require "ergodic.base.tables"
 local walkers = require "ergodic.sampling.walker"
 
 local results = {}
 
 local METRIC_NAMES = { [0] = "diagonal", "low-rank", "dense" }
 local CHANGING_STATE = "; to sample states whose shape changes, give the model a `derived` that returns what to keep"
-local MOST_DEPTH = 20
-
----@param value any
----@param path? string
----@param found table<string, number|boolean>
----@param seen table<table, true>
----@param depth integer
-local function collect_leaves(value, path, found, seen, depth)
-  if type(value) == "number" or type(value) == "boolean" then
-    found[path or "theta"] = value
-  elseif type(value) == "table" and not seen[value] and depth <= MOST_DEPTH then
-    seen[value] = true
-    for key, entry in next, value do
-      if math.type(key) == "integer" then
-        collect_leaves(entry, ("%s[%d]"):format(path or "theta", key), found, seen, depth + 1)
-      elseif type(key) == "string" then
-        collect_leaves(entry, path and path .. "." .. key or key, found, seen, depth + 1)
-      end
-    end
-  end
-end
-
----The numbers and booleans in any state, by names such as "groups[2].mean".
----@param state any
----@return table<string, number|boolean>
-function results.leaves(state)
-  local found = {}
-  collect_leaves(state, nil, found, {}, 1)
-  return found
-end
 
 ---@param keeping ergodic.Keeping
 ---@return string[]
 function results.names(keeping)
-  local names = table.move(keeping.layout.names, 1, keeping.layout.size, 1, {})
-  if keeping.derived then
-    table.move(keeping.derived.names, 1, keeping.derived.size, #names + 1, names)
-  end
-  return names
+  return tables.extend(tables.slice(keeping.layout.names), keeping.derived and keeping.derived.names or {})
 end
 
 ---Decides what each draw holds. Runs inside guard.call.
@@ -62,7 +30,7 @@ function results.keeping(setup, example, thin, derived_only)
   local keeping = { thin = thin, layout = problem.layout }
   core.switch_streams(problem.seed, "example")
   if derived_only or not problem.layout then
-    keeping.extract = derived or results.leaves
+    keeping.extract = derived or leaves.of
     keeping.layout = layouts.of_derived(keeping.extract(example, problem.data))
     keeping.layout.advice = not derived and CHANGING_STATE or nil
   else
@@ -127,7 +95,7 @@ function results.progress(run)
   return { chains = chains, kernel = kernel, proposals = proposals }
 end
 
----All the fields of a run's fit but `extend`.
+---All the fields of a run's fit but `sample_more`.
 ---@param run ergodic.Run
 ---@return table<string, any>
 function results.fields(run)

@@ -2,9 +2,9 @@
 
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
-local kernels = require "ergodic.kernels"
 local plain = require "ergodic.base.plain"
 local probes = require "ergodic.sampling.probes"
+local public = require "ergodic.public"
 
 local saved = {}
 
@@ -64,13 +64,18 @@ local function describe(kernel)
   return { name = kernel.name, options = options }
 end
 
-local CONSTRUCTORS = { metropolis = true, adaptive_metropolis = true, slice = true, nuts = true, gibbs = true }
+---@param name any
+---@return function?
+local function constructor_of(name)
+  local module = public.module_of[name]
+  return module and module:find("^ergodic%.kernels%.") and require(module)[name] or nil
+end
 
 ---@param description any
 ---@return ergodic.Kernel?
 local function rebuild(description)
-  if type(description) ~= "table" or not CONSTRUCTORS[description.name] or type(description.options) ~= "table"
-    or description.options.propose or description.visited then
+  local construct = type(description) == "table" and constructor_of(description.name)
+  if not construct or type(description.options) ~= "table" or description.options.propose or description.visited then
     return nil
   end
   local options = {}
@@ -84,7 +89,7 @@ local function rebuild(description)
       end
     end
   end
-  return kernels[description.name](options)
+  return construct(options)
 end
 
 ---@param problem ergodic.Problem

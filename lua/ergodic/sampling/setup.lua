@@ -5,10 +5,12 @@ local errors = require "ergodic.base.errors"
 local functions = require "ergodic.sampling.functions"
 local kernels = require "ergodic.kernels"
 local models = require "ergodic.model"
+local nuts = require "ergodic.kernels.nuts"
 local options = require "ergodic.base.options"
 local pilot = require "ergodic.sampling.pilot"
 local plans = require "ergodic.sampling.plan"
 local problems = require "ergodic.problem"
+local slice = require "ergodic.kernels.slice"
 local starts = require "ergodic.sampling.starts"
 
 local setup = {}
@@ -16,23 +18,18 @@ local setup = {}
 ---The most steps that one option or call may ask for.
 setup.MOST_STEPS = 1000000000000
 
----The options of one chain, with any others.
----@param others table<string, ergodic.Rule>
----@return table<string, ergodic.Rule>
-function setup.rules(others)
-  others.data = options.anything
-  others.init = options.anything
-  others.kernel = kernels.rule
-  others.fixed = options.typed("table")
-  others.warmup = options.whole(0, setup.MOST_STEPS)
-  others.seed = options.seed
-  others.chain_id = options.whole(1, 1000000000)
-  others.compile = options.typed("boolean")
-  others.progress = options.rule("a boolean or a function", function(value)
-    return type(value) == "boolean" or type(value) == "function"
-  end)
-  return others
-end
+---The options of one chain.
+setup.rules = {
+  data = options.anything,
+  init = options.anything,
+  kernel = kernels.rule,
+  fixed = options.typed("table"),
+  warmup = options.whole(0, setup.MOST_STEPS),
+  seed = options.seed,
+  chain_id = options.whole(1, 1000000000),
+  compile = options.typed("boolean"),
+  progress = options.either("boolean", "function"),
+}
 
 ---@class ergodic.Setup
 ---@field problem ergodic.Problem
@@ -73,7 +70,7 @@ local function best_kernel(problem)
   if problem.model.target then
     smooth = select(2, core.target_traits(problem:plain_density()))
   end
-  return smooth and kernels.nuts() or kernels.slice()
+  return smooth and nuts.nuts() or slice.slice()
 end
 
 ---@param self ergodic.Setup

@@ -3,6 +3,7 @@
 
 local core = require "ergodic.core"
 local starts = require "ergodic.sampling.starts"
+local tables = require "ergodic.base.tables"
 
 local walker = {}
 
@@ -110,11 +111,7 @@ end
 ---@param problem ergodic.Problem
 ---@return ergodic.Walker
 function Walker:for_problem(problem)
-  local setup = {}
-  for key, value in pairs(self.setup) do
-    setup[key] = value
-  end
-  setup.problem = problem
+  local setup = tables.merged(self.setup, { problem = problem })
   if setup.forget_data then
     setup.forget_data()
   end

@@ -2,8 +2,9 @@
 
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
-local fits = require "ergodic.fit"
+local kernels = require "ergodic.kernels"
 local options = require "ergodic.base.options"
+local tables = require "ergodic.base.tables"
 
 local MOST_DRAWS_USED = 50
 local SAMPLE_OPTIONS = { "kernel", "warmup", "draws", "thin", "init", "compile" }
@@ -12,7 +13,7 @@ local fitter = {}
 
 fitter.rules = {
   fit = options.typed("function"),
-  kernel = options.rule("a kernel", function(value) return require("ergodic.kernels").rule.accepts(value) end),
+  kernel = kernels.rule,
   warmup = options.whole(0, 1000000000),
   draws = options.whole(1, 1000000),
   thin = options.whole(1, 1000000),
@@ -55,7 +56,7 @@ end
 ---@param result any what the fit returned
 ---@return ergodic.Fitted
 local function read_result(call, result)
-  if fits.is(result) then
+  if tables.is_a(result, "ergodic.Fit") then
     local states = spaced(result:size(), function(i) return result:state(i) end)
     local steps = #result.chains * (result.warmup or 0) + result:size() * (result.thin or 1)
     return { states = states, not_finite = core.not_finite(states), steps = steps }

@@ -1,8 +1,8 @@
 -- One replicate of a calibration: a true state, its data, two fits, and how they compare.
--- An outcome packs into a string, so that it can come from a worker.
 
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local plain = require "ergodic.base.plain"
 
 local replicate = {}
 
@@ -13,45 +13,6 @@ local replicate = {}
 ---@field repeated? boolean the two fits gave the same draws
 ---@field contrasts? number[]
 ---@field summaries? number[] of the data
-
-local RECORD = "sjsBss"
-
----@param values? number[]
----@return string
-local function pack_numbers(values)
-  local parts = {}
-  for i, value in ipairs(values or {}) do
-    parts[i] = string.pack("d", value)
-  end
-  return table.concat(parts)
-end
-
----@param packed string
----@return number[]
-local function unpack_numbers(packed)
-  local values, position = {}, 1
-  while position <= #packed do
-    values[#values + 1], position = string.unpack("d", packed, position)
-  end
-  return values
-end
-
----@param outcome ergodic.CalibrationOutcome
----@return string
-function replicate.encode(outcome)
-  return RECORD:pack(outcome.kind, outcome.steps, outcome.text, outcome.repeated and 1 or 0,
-    pack_numbers(outcome.contrasts), pack_numbers(outcome.summaries))
-end
-
----@param encoded string
----@return ergodic.CalibrationOutcome
-function replicate.decode(encoded)
-  local kind, steps, text, repeated, contrasts, summaries = RECORD:unpack(encoded)
-  return {
-    kind = kind, steps = steps, text = text, repeated = repeated == 1,
-    contrasts = unpack_numbers(contrasts), summaries = unpack_numbers(summaries),
-  }
-end
 
 ---@class ergodic.Calibration
 ---@field call string
@@ -124,12 +85,11 @@ function replicate.run(setup, number)
       return { kind = "invalid", steps = steps, text = problem }
     end
   end
-  local row = unpack_numbers(setup.statistics:run(core.row_of, state, data))
   return {
     kind = "compared", steps = steps, text = lacking(setup.statistics.names, truth, rows[1][1]),
-    repeated = pack_numbers(rows[1][#rows[1]]) == pack_numbers(rows[2][#rows[2]]),
+    repeated = plain.encode(rows[1][#rows[1]]) == plain.encode(rows[2][#rows[2]]),
     contrasts = core.calibration_contrasts(truth, rows[1], rows[2]),
-    summaries = table.move(row, setup.statistics.plain + 1, #row, 1, {}),
+    summaries = setup.statistics:data_summaries(state, data),
   }
 end
 

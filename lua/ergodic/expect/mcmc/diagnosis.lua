@@ -1,6 +1,7 @@
 -- Puts a failed test into words: which statistic is wrong, how, and what usually causes that.
 
 local picture = require "ergodic.expect.mcmc.picture"
+local tables = require "ergodic.base.tables"
 
 local diagnosis = {}
 
@@ -171,7 +172,7 @@ local function likely_causes(suspect)
     table.insert(causes, 1, LONG_CALLS)
   end
   local usual = CAUSES[feature.kind == "product" and "dependence" or pattern]
-  return table.move(usual, 1, #usual, #causes + 1, causes)
+  return tables.extend(causes, usual)
 end
 
 ---@param lines string[]

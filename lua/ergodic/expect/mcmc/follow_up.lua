@@ -1,6 +1,7 @@
 -- Further tests that narrow a failure down. They add to its report, and never change its verdict.
 
 local core = require "ergodic.core"
+local tables = require "ergodic.base.tables"
 
 local follow_up = {}
 
@@ -10,18 +11,6 @@ local ONLY_REVERSIBILITY = {
   "If the sampler should be reversible, look for updates in a fixed order, or a direction that is remembered.",
 }
 
----@param base table
----@param changes table
----@return table
-local function changed(base, changes)
-  for name, value in pairs(base) do
-    if changes[name] == nil then
-      changes[name] = value
-    end
-  end
-  return changes
-end
-
 ---A chain that is not reversible may or may not be wrong, and the invariance test tells which.
 ---@param result table
 ---@param opts table
@@ -29,12 +18,12 @@ end
 ---@return table opts of the test that explains the failure
 local function check_invariance(result, opts, test)
   local steps = opts.thinning and opts.thinning * (opts.nsteps - 1)
-  local invariance_opts = changed(opts, { method = "paired", thinning = steps })
+  local invariance_opts = tables.merged(opts, { method = "paired", thinning = steps })
   invariance_opts.nsteps, invariance_opts.p = nil, nil
   local invariance = test(invariance_opts)
   result.steps = result.steps + invariance.steps
   if invariance.verdict ~= "fail" then
-    table.move(ONLY_REVERSIBILITY, 1, #ONLY_REVERSIBILITY, 1, result.details)
+    tables.extend(result.details, ONLY_REVERSIBILITY)
     return opts
   end
   for _, field in ipairs({ "statistic", "pattern", "headline", "details", "picture" }) do
@@ -63,7 +52,7 @@ local function check_parts(result, opts, test)
   local lines, broken = { "The parts of mc.gibbs, each tested alone:" }, {}
   result.parts = {}
   for number, part in ipairs(opts.kernel.parts) do
-    local alone, name = test(changed(opts, { kernel = part })), part_name(part, number)
+    local alone, name = test(tables.merged(opts, { kernel = part })), part_name(part, number)
     result.parts[number], result.steps = alone, result.steps + alone.steps
     if alone.verdict == "fail" then
       broken[#broken + 1], result.part = name, result.part or number
@@ -74,10 +63,12 @@ local function check_parts(result, opts, test)
     result.headline = ("%s; the fault is in %s"):format(result.headline, table.concat(broken, " and "))
   end
   local sound = #opts.kernel.parts - #broken
-  lines[#lines + 1] = #broken == 0 and "  none fails."
-    or sound > 0 and ("  the other%s."):format(sound == 1 and " does not" or "s do not")
-    or nil
-  table.move(lines, 1, #lines, #result.details + 1, result.details)
+  if #broken == 0 then
+    lines[#lines + 1] = "  none fails."
+  elseif sound > 0 then
+    lines[#lines + 1] = sound == 1 and "  the other does not." or "  the others do not."
+  end
+  tables.extend(result.details, lines)
 end
 
 ---@param result table the report of a failure

@@ -43,7 +43,7 @@ function Ledger:total(method, argument)
   return total
 end
 
----@class ergodic.Finding what a method hands to the diagnosis
+---@class ergodic.MethodFinding what a method hands to the diagnosis
 ---@field failed boolean
 ---@field p_value number
 ---@field thinning integer
@@ -55,7 +55,7 @@ end
 
 ---@param session ergodic.Session
 ---@param reversible boolean
----@return ergodic.Finding?
+---@return ergodic.MethodFinding?
 function paired.run(session, reversible)
   local opts, features = session.opts, session.stats.features
   local steps, shares = (reversible and schedule.for_reversibility or schedule.for_invariance)(session)

@@ -1,8 +1,10 @@
 -- A statistic's distribution after the steps beside the right one.
 
-local mc = require "ergodic"
+local core = require "ergodic.core"
 
 local picture = {}
+
+local sum, normal = core.distributions.sum, core.distributions.normal
 
 local BARS, BAR_WIDTH = 8, 40
 
@@ -28,7 +30,7 @@ local BARS, BAR_WIDTH = 8, 40
 ---@param histogram ergodic.Histogram
 ---@return ergodic.Bar[]
 local function make_bars(histogram)
-  local total, filled, bars = mc.sum(histogram.expected), 0, {}
+  local total, filled, bars = sum(histogram.expected), 0, {}
   local bar = { low = -math.huge, expected = 0, observed = 0, loose = 0 }
   for i, cut in ipairs(histogram.cuts) do
     local earlier = bar.expected + bar.observed
@@ -80,7 +82,7 @@ end
 ---@return number observed the share of states that lack the statistic
 ---@return number expected
 function picture.absent_shares(histogram)
-  local total, absent = mc.sum(histogram.expected), #histogram.expected
+  local total, absent = sum(histogram.expected), #histogram.expected
   return histogram.observed[absent] / total, histogram.expected[absent] / total
 end
 
@@ -130,16 +132,16 @@ end
 ---@return number width as a factor
 function picture.shift_and_width(histogram)
   local bins = #histogram.expected - 1
-  local expected_total = mc.sum(histogram.expected) - histogram.expected[bins + 1]
-  local observed_total = mc.sum(histogram.observed) - histogram.observed[bins + 1]
+  local expected_total = sum(histogram.expected) - histogram.expected[bins + 1]
+  local observed_total = sum(histogram.observed) - histogram.observed[bins + 1]
   local expected, observed = 0, 0
   local weights, sum_x, sum_y, sum_xx, sum_xy = 0, 0, 0, 0, 0
   for bin = 1, bins do
     expected, observed = expected + histogram.expected[bin], observed + histogram.observed[bin]
     local more_to_come = expected + observed < expected_total + observed_total - 0.01
     if histogram.expected[bin] + histogram.observed[bin] > 0 and more_to_come then
-      local x = mc.normal.quantile((expected + 0.5) / (expected_total + 1), 0, 1)
-      local y = mc.normal.quantile((observed + 0.5) / (observed_total + 1), 0, 1)
+      local x = normal.quantile((expected + 0.5) / (expected_total + 1), 0, 1)
+      local y = normal.quantile((observed + 0.5) / (observed_total + 1), 0, 1)
       local weight = math.exp(-0.7 * math.max(x * x, y * y))
       weights, sum_x, sum_y = weights + weight, sum_x + weight * x, sum_y + weight * y
       sum_xx, sum_xy = sum_xx + weight * x * x, sum_xy + weight * x * y

@@ -3,6 +3,7 @@
 local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local tables = require "ergodic.base.tables"
 local thinning = require "ergodic.expect.mcmc.thinning"
 
 local published = {}
@@ -17,16 +18,12 @@ local USUALLY_CAUGHT = 3
 ---@param opts table
 ---@param steps integer
 ---@param reversible boolean
----@return ergodic.Plan
+---@return ergodic.ReplicatePlan
 local function make_plan(opts, steps, reversible)
   if not reversible then
     return { purpose = "two samples", gaps = { steps }, references = 1, joint = opts.joint }
   end
-  local plan = { purpose = "ranks", gaps = {}, two_way = true, step_chance = opts.p }
-  for i = 1, opts.nsteps - 1 do
-    plan.gaps[i] = steps
-  end
-  return plan
+  return { purpose = "ranks", gaps = tables.repeated(steps, opts.nsteps - 1), two_way = true, step_chance = opts.p }
 end
 
 ---A look is held in memory whole.
@@ -44,7 +41,7 @@ end
 
 ---@param session ergodic.Session
 ---@param reversible boolean
----@return ergodic.Finding?
+---@return ergodic.MethodFinding?
 function published.run(session, reversible)
   local opts, features = session.opts, session.stats.features
   check_size(session, reversible and opts.nsteps or 3)

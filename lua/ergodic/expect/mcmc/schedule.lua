@@ -1,5 +1,6 @@
 -- How the paired method spends a replicate's steps: how many calls, how long, with how many references.
 
+local tables = require "ergodic.base.tables"
 local thinning = require "ergodic.expect.mcmc.thinning"
 
 local schedule = {}
@@ -14,17 +15,6 @@ local USUAL_CALLS, LEAST_REFERENCES, USUAL_ROWS = 5, 3, 9
 -- It allows about the same work for any model: steps times the numbers in the state and data.
 local WORK, LEAST_STEPS, MOST_STEPS, STEPS_PER_CALL = 2000, 20, 300, 15
 local MOST_LAG = 256
-
----@param length integer
----@param value integer
----@return integer[]
-local function repeated(length, value)
-  local array = {}
-  for i = 1, length do
-    array[i] = value
-  end
-  return array
-end
 
 ---The calls differ in length, so that a periodic kernel is seen to move.
 ---@param steps integer
@@ -85,10 +75,10 @@ function schedule.for_reversibility(session)
   local opts = session.opts
   local moves = opts.nsteps - 1
   if opts.thinning then
-    return opts.thinning, make_shares(opts, repeated(moves, opts.thinning))
+    return opts.thinning, make_shares(opts, tables.repeated(opts.thinning, moves))
   end
   local lag = math.max(thinning.choose(session, MOST_LAG), LEAST_STEPS)
-  return lag, make_shares(opts, repeated(moves, 1), repeated(moves, lag))
+  return lag, make_shares(opts, tables.repeated(1, moves), tables.repeated(lag, moves))
 end
 
 return schedule

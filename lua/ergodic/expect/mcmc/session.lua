@@ -6,7 +6,7 @@ local workers = require "ergodic.base.workers"
 
 local session = {}
 
----@class ergodic.Plan what a replicate does
+---@class ergodic.ReplicatePlan what a replicate does
 ---@field purpose string names its random streams
 ---@field gaps integer[] the steps before each state that it visits
 ---@field references? integer fresh draws after those
@@ -15,7 +15,7 @@ local session = {}
 ---@field two_way? boolean the start lies at a random place in the chain
 
 ---@class ergodic.Share a plan's part of each batch
----@field plan ergodic.Plan
+---@field plan ergodic.ReplicatePlan
 ---@field count integer
 
 ---@class ergodic.Session
@@ -37,55 +37,55 @@ function session.new(stats, opts)
   return setmetatable({ stats = stats, opts = opts, stepper = stepper, replicates = 0, moved = 0, steps = 0 }, Session)
 end
 
--- A block, or a fault's headline; the fault's statistic, or ""; replicates; those that moved; steps.
-local RECORD = "ssjjj"
+---@class ergodic.Batch
+---@field blocks string[] one for each share, unless there is a fault
+---@field fault? { headline: string, statistic: string }
+---@field replicates integer
+---@field moved integer
+---@field steps integer
 
 ---@param fault ergodic.Fault
----@param first integer
----@return string
-function Session:pack_fault(fault, first)
+---@return { headline: string, statistic: string }
+function Session:describe(fault)
   local statistic = self.stats.columns[fault.nan_column] or "state"
-  local what = fault.nan_column and ("a state for which %s is NaN"):format(statistic)
-    or fault.not_finite ~= fault.not_finite and "a state that holds NaN"
-    or ("an infinite state (%s)"):format(errors.describe(fault.not_finite))
+  local what = ("an infinite state (%s)"):format(errors.describe(fault.not_finite))
+  if fault.nan_column then
+    what = ("a state for which %s is NaN"):format(statistic)
+  elseif fault.not_finite ~= fault.not_finite then
+    what = "a state that holds NaN"
+  end
   local headline = ("%s returned %s, in replicate %d"):format(self.stepper, what, fault.replicate)
-  return RECORD:pack(headline, statistic, fault.replicate - first + 1, 0, fault.steps)
+  return { headline = headline, statistic = statistic }
 end
 
 ---@param shares ergodic.Share[]
 ---@param first integer the number of the batch's first replicate
 ---@param last integer that of the last one that is wanted
----@return string
+---@return ergodic.Batch
 function Session:work(shares, first, last)
-  local records = {}
+  local batch = { blocks = {}, replicates = 0, moved = 0, steps = 0 }
   for i, share in ipairs(shares) do
-    local count = math.max(0, math.min(share.count, last - first + 1))
-    local block, moved, steps = self.stats:run(core.replicates, share.plan, first, count)
+    local start = first + batch.replicates
+    local count = math.max(0, math.min(share.count, last - start + 1))
+    local block, moved, steps = self.stats:run(core.replicates, share.plan, start, count)
     if not block then
-      records[i] = self:pack_fault(moved, first)
+      local fault = moved --[[@as ergodic.Fault]]
+      batch.fault = self:describe(fault)
+      batch.replicates, batch.steps = fault.replicate - first + 1, batch.steps + fault.steps
       break
     end
-    records[i] = RECORD:pack(block, "", count, moved, steps)
-    first = first + count
+    batch.blocks[i] = block
+    batch.replicates, batch.moved, batch.steps = batch.replicates + count, batch.moved + moved, batch.steps + steps
   end
-  return table.concat(records)
+  return batch
 end
 
----@param shares ergodic.Share[]
----@param text string
----@return string[]? blocks nil after a fault
-function Session:unpack(shares, text)
-  local blocks, position = {}, 1
-  for i = 1, #shares do
-    local statistic, replicates, moved, steps
-    blocks[i], statistic, replicates, moved, steps, position = RECORD:unpack(text, position)
-    self.replicates, self.moved, self.steps = self.replicates + replicates, self.moved + moved, self.steps + steps
-    if statistic ~= "" then
-      self.fault = { headline = blocks[i], statistic = statistic }
-      return nil
-    end
-  end
-  return blocks
+---@param batch ergodic.Batch
+function Session:count(batch)
+  self.replicates = self.replicates + batch.replicates
+  self.moved = self.moved + batch.moved
+  self.steps = self.steps + batch.steps
+  self.fault = self.fault or batch.fault
 end
 
 ---Runs up to `most` more replicates, and hands `take` each batch's blocks, one per share.
@@ -94,23 +94,23 @@ end
 ---@param most integer
 ---@param take fun(blocks: string[]): boolean? true stops the run, as a fault does
 function Session:run(shares, most, take)
-  local batch, done = 0, self.replicates
+  local size, done = 0, self.replicates
   for _, share in ipairs(shares) do
-    batch = batch + share.count
+    size = size + share.count
   end
   workers.run({
     workers = self.opts.workers,
-    jobs = (most - 1) // batch + 1,
-    work = function(job) return self:work(shares, done + (job - 1) * batch + 1, done + most) end,
-    take = function(_, text)
-      local blocks = self:unpack(shares, text)
-      return not blocks or take(blocks)
+    jobs = (most - 1) // size + 1,
+    work = function(job) return self:work(shares, done + (job - 1) * size + 1, done + most) end,
+    take = function(_, batch)
+      self:count(batch)
+      return batch.fault ~= nil or take(batch.blocks)
     end,
   })
 end
 
 ---Runs `count` replicates of one plan, `batch` at a time.
----@param plan ergodic.Plan
+---@param plan ergodic.ReplicatePlan
 ---@param count integer
 ---@param batch integer
 ---@return string[] blocks fewer after a fault

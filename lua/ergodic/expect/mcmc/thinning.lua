@@ -1,5 +1,7 @@
 -- Automatic thinning: the smallest lag at which no statistic's autocorrelation is above a half.
 
+local tables = require "ergodic.base.tables"
+
 local thinning = {}
 
 local CHAINS, LENGTH = 4, 64
@@ -8,10 +10,7 @@ local CHAINS, LENGTH = 4, 64
 ---@param lag integer
 ---@return number? highest nil if nothing changed, or after a fault
 local function highest_autocorrelation(session, lag)
-  local plan = { purpose = "thinning", gaps = {} }
-  for i = 1, LENGTH - 1 do
-    plan.gaps[i] = lag
-  end
+  local plan = { purpose = "thinning", gaps = tables.repeated(lag, LENGTH - 1) }
   local block = table.concat(session:collect(plan, CHAINS, 1))
   if session.fault then
     return nil

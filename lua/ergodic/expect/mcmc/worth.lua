@@ -1,16 +1,11 @@
 -- Says what a test that found nothing is worth.
 
+local format = require "ergodic.base.format"
+
 local worth = {}
 
 local MOST_NAMED = 5
 local FEW_MOVES = 50
-
----@param names string[]
----@return string
-local function list(names)
-  local named = table.concat(names, ", ", 1, math.min(#names, MOST_NAMED))
-  return #names > MOST_NAMED and ("%s and %d more"):format(named, #names - MOST_NAMED) or named
-end
 
 ---@class ergodic.Survey
 ---@field constant string[] statistics that never varied
@@ -46,7 +41,7 @@ local function untested(session, found)
     fields.headline = "the chain never moved"
     fields.details = { session.stepper .. " gave back its input every time. Is each proposal rejected, or not stored?" }
   elseif #found.stuck == 0 then
-    fields.headline = "every statistic is constant: " .. list(found.constant)
+    fields.headline = "every statistic is constant: " .. format.list(found.constant, MOST_NAMED)
     fields.details = { "A likelihood can underflow to 0; use its logarithm." }
   else
     fields.headline = "the state moved, but no statistic did"
@@ -57,7 +52,7 @@ end
 
 ---The fields of the report on a test that did not fail.
 ---@param session ergodic.Session
----@param finding ergodic.Finding
+---@param finding ergodic.MethodFinding
 ---@return table
 function worth.assess(session, finding)
   local found = survey(session.stats, finding.books[1])
@@ -66,7 +61,7 @@ function worth.assess(session, finding)
   end
   local fields = {
     verdict = "pass",
-    headline = ("nothing wrong in %d statistic%s"):format(session.stats.plain, session.stats.plain > 1 and "s" or ""),
+    headline = "nothing wrong in " .. format.count(session.stats.plain, "statistic"),
     moved = session.moved / session.replicates,
     distance = found.slowest.travel,
   }
@@ -81,8 +76,8 @@ function worth.assess(session, finding)
     fields.details[#fields.details + 1] = applies and text or nil
   end
   remark(session.moved < FEW_MOVES, "So few moves say little about the kernel; raise thinning.")
-  remark(#found.stuck > 0, "Never moved, so not tested: " .. list(found.stuck) .. ".")
-  remark(#found.constant > 0, "Constant, so not tested: " .. list(found.constant) .. ".")
+  remark(#found.stuck > 0, "Never moved, so not tested: " .. format.list(found.stuck, MOST_NAMED) .. ".")
+  remark(#found.constant > 0, "Constant, so not tested: " .. format.list(found.constant, MOST_NAMED) .. ".")
   remark(finding.undecided, "The test reached its limit with some evidence of a bug; raise n or thinning to settle it.")
   return fields
 end

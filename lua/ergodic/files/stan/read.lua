@@ -2,10 +2,9 @@
 
 local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
+local disk = require "ergodic.base.disk"
 local errors = require "ergodic.base.errors"
 local headers = require "ergodic.files.stan.header"
-local needs = require "ergodic.base.needs"
-local options = require "ergodic.base.options"
 
 local BLOCK, LONGEST_LINE, LONGEST_FOOTER, MOST_COUNT = 1 << 20, 1 << 25, 80, 1 << 53
 
@@ -218,33 +217,21 @@ end
 
 local read = {}
 
-read.path_rule = options.required(options.rule("a string with no zero byte", function(path)
-  return type(path) == "string" and not path:find("\0", 1, true)
-end))
-
 ---@param call string
 ---@param path string
 ---@return ergodic.ChainFile
 function read.file(call, path)
-  local stream <close>, why = needs.library(call, "io").open(path, "rb")
-  if not stream then
-    errors.raise("%s: cannot open %s", call, why)
-  end
+  local stream <close> = disk.to_read(call, path)
   local file = setmetatable({ call = call, path = path, line = 0, settings = {}, seconds = {}, warmup_rows = 0 }, File)
   local rest
-  while true do
-    local block, failure = stream:read(BLOCK)
-    if failure then
-      errors.raise("%s: cannot read %s: %s", call, path, failure)
-    elseif not block then
-      file:finish(rest or "")
-      return file
-    end
+  for block in stream:rest(BLOCK) do
     rest = file:read_lines(rest and rest .. block or block:gsub("^\u{FEFF}", ""))
     if #rest > LONGEST_LINE then
       errors.raise("%s: %s, line %d: longer than the limit of %d MiB", call, path, file.line + 1, LONGEST_LINE >> 20)
     end
   end
+  file:finish(rest or "")
+  return file
 end
 
 return read

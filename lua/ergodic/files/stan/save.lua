@@ -2,18 +2,19 @@
 
 local columns = require "ergodic.files.stan.columns"
 local core = require "ergodic.core"
+local disk = require "ergodic.base.disk"
 local errors = require "ergodic.base.errors"
 local guard = require "ergodic.base.guard"
 local headers = require "ergodic.files.stan.header"
 local needs = require "ergodic.base.needs"
 local options = require "ergodic.base.options"
 local read = require "ergodic.files.stan.read"
+local tables = require "ergodic.base.tables"
 
 local save = {}
 
 local CALL = "fit:save"
 local OPTIONS = { overwrite = options.typed("boolean", false) }
-local NO_SUCH_FILE = 2
 local HEADER_BYTES = 1 << 20
 
 ---@param prefix string
@@ -35,22 +36,12 @@ local function file_numbers(fit)
   return repeated and positions or ids
 end
 
----@param path string the name to complain about
----@param done any
----@param why? string
-local function check_written(path, done, why)
-  if not done then
-    errors.raise("%s: cannot write %s: %s", CALL, path, tostring(why):match("^.*: (.*)") or why)
-  end
-end
-
 ---The start of a file, or nil if there is no such file.
 ---@param path string
 ---@return string?
 local function start_of(path)
-  local stream <close>, why, code = io.open(path, "rb")
-  check_written(path, stream or code == NO_SUCH_FILE, why)
-  return stream and (stream:read(HEADER_BYTES) or "")
+  local file <close> = disk.find(CALL, path)
+  return file and file:read(0, HEADER_BYTES)
 end
 
 ---@param start? string of a file
@@ -111,12 +102,13 @@ end
 ---@param numbers integer[]
 local function write_draft(path, fit, chain, numbers)
   local draws = fit:chain_draws(chain)
-  local stream <close>, why = io.open(path .. ".part", "wb")
-  check_written(path, stream, why) ---@cast stream -nil
-  check_written(path, stream:write(headers.text(fit, fit.chains[chain], draws:rows(), numbers)))
-  check_written(path, core.write_rows(stream, draws, select(2, columns.encode(fit.sampler, fit.names)), 1, 0))
-  check_written(path, stream:write(headers.footer(fit.chains[chain])))
-  check_written(path, stream:close())
+  local header = headers.text(fit, fit.chains[chain], draws:rows(), numbers)
+  local _, order = columns.encode(fit.sampler, fit.names)
+  local file <close> = disk.to_replace(CALL, path .. ".part", path)
+  file:append(header)
+  file:write_rows(#header, draws, order, 1, 0)
+  file:append(headers.footer(fit.chains[chain]))
+  file:close()
 end
 
 ---Nothing is replaced until every chain has been written in full.
@@ -124,17 +116,16 @@ end
 ---@param fit ergodic.Fit
 ---@param numbers integer[]
 local function write_all(paths, fit, numbers)
-  local function remove_drafts()
+  local _ <close> = guard.finally(function()
     for _, path in ipairs(paths) do
       os.remove(path .. ".part")
     end
-  end
-  local _ <close> = setmetatable({}, { __close = remove_drafts })
+  end)
   for chain, path in ipairs(paths) do
     write_draft(path, fit, chain, numbers)
   end
   for _, path in ipairs(paths) do
-    check_written(path, os.rename(path .. ".part", path))
+    disk.check(CALL, "write", path, os.rename(path .. ".part", path))
   end
 end
 
@@ -145,12 +136,12 @@ end
 function save.fit(fit, prefix, opts)
   needs.library(CALL, "io")
   needs.library(CALL, "os")
-  options.check_value(CALL, "the prefix", prefix, read.path_rule)
+  options.check_value(CALL, "the prefix", prefix, options.path)
   local overwrite = options.check(CALL, opts, OPTIONS).overwrite
   if fit.sampler[1] ~= "lp__" then
     errors.raise("%s: these draws do not come from a chain, so they have no lp__ column", CALL)
   elseif fit.output == prefix and start_of(fit.paths[1]) then
-    return table.move(fit.paths, 1, #fit.paths, 1, {})
+    return tables.slice(fit.paths)
   end
   local numbers, paths = file_numbers(fit), {}
   for chain, number in ipairs(numbers) do
@@ -165,7 +156,7 @@ function save.fit(fit, prefix, opts)
   end
   write_all(paths, fit, numbers)
   for _, path in ipairs(stale) do
-    check_written(path, os.remove(path))
+    disk.check(CALL, "remove", path, os.remove(path))
   end
   return paths
 end

@@ -60,7 +60,7 @@ end
 ---@param path string
 ---@return ergodic.Checkpoint?
 function checkpoint.read(call, path)
-  local file <close> = disk.to_read(call, path)
+  local file <close> = disk.find(call, path)
   if not file or file:read(0, #MAGIC) ~= MAGIC or file:size() < string.packsize(HEADER .. "i4") then
     return nil
   end

@@ -65,7 +65,7 @@ end
 ---@param on_block? fun(block: string)
 ---@return boolean
 function csv.holds(call, path, extent, on_block)
-  local file <close> = disk.to_read(call, path)
+  local file <close> = disk.find(call, path)
   if not file or file:size() < extent.offset + extent.bytes then
     return extent.rows == 0
   end
@@ -105,7 +105,7 @@ end
 ---@param path string
 ---@return integer?
 function csv.seed(call, path)
-  local file <close> = disk.to_read(call, path)
+  local file <close> = disk.find(call, path)
   local seed = file and file:read(0, START_BYTES):match("^# ergodic_run = .-\n# seed = (%-?[0-9]+)\n")
   return seed and math.tointeger(tonumber(seed))
 end
@@ -116,7 +116,7 @@ end
 ---@param mark integer
 ---@return boolean
 function csv.is_expendable(call, path, mark)
-  local file <close> = disk.to_read(call, path)
+  local file <close> = disk.find(call, path)
   local start, line = file and file:read(0, START_BYTES) or "", first_line(mark)
   local is_only_settings = #start < START_BYTES and start:find("^# ergodic_run") and not start:find("\n[^#]")
   return start:sub(1, #line) == line:sub(1, #start) or is_only_settings == true

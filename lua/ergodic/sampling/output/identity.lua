@@ -4,6 +4,7 @@
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local kernels = require "ergodic.kernels"
+local leaves = require "ergodic.model.leaves"
 local plain = require "ergodic.base.plain"
 local results = require "ergodic.sampling.results"
 local saved = require "ergodic.sampling.saved"
@@ -106,7 +107,7 @@ end
 local function trial(problem, f, state)
   local function numbers()
     core.switch_streams(problem.seed, "trial")
-    return results.leaves(f(core.copy(state), problem.data))
+    return leaves.of(f(core.copy(state), problem.data))
   end
   local first, second = numbers(), numbers()
   for name, value in pairs(first) do

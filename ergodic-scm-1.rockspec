@@ -40,6 +40,6 @@ build = {
     GSL_CFLAGS = "-I$(GSL_INCDIR)",
     LDFLAGS = "-L$(GSL_LIBDIR)",
   },
-  install_variables = { BINDIR = "$(BINDIR)", LUADIR = "$(LUADIR)", LIBDIR = "$(LIBDIR)" },
+  install_variables = { PREFIX = "$(PREFIX)", BINDIR = "$(BINDIR)", LUADIR = "$(LUADIR)", LIBDIR = "$(LIBDIR)" },
   copy_directories = { "docs", "examples" },
 }

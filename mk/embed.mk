@@ -37,9 +37,8 @@ $(ARCHIVE): $(OBJECTS) $(STATIC_OBJECTS)
 	@$(OBJCOPY) $(addprefix --keep-global-symbol=,$(EXPORTED)) $(BUILD)/static/ergodic.o
 	@$(AR) rcs $@ $(BUILD)/static/ergodic.o
 
-install-static: static
+install-static: static install-header
 	install -D -m 644 $(ARCHIVE) '$(DESTDIR)$(PREFIX)/lib/libergodic.a'
-	install -D -m 644 csrc/include/ergodic.h '$(DESTDIR)$(PREFIX)/include/ergodic.h'
 
 # Hosts and modules see only the public header.
 HOST_CC = $(CC) -std=c11 -D_DEFAULT_SOURCE -pthread -Icsrc/include $(LUA_CFLAGS) $(WARNINGS) \

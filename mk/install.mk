@@ -1,13 +1,17 @@
-# Installs the module and the command. LuaRocks sets the three folders itself.
+# Installs the module, the command and the header for C modules. LuaRocks sets the folders itself.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LUADIR ?= $(PREFIX)/share/lua/5.4
 LIBDIR ?= $(PREFIX)/lib/lua/5.4
+INCDIR ?= $(PREFIX)/include
 
-.PHONY: install uninstall
+.PHONY: install install-header uninstall
 
-install: all
+install-header:
+	install -D -m 644 csrc/include/ergodic.h "$(DESTDIR)$(INCDIR)/ergodic.h"
+
+install: all install-header
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LUADIR)" "$(DESTDIR)$(LIBDIR)/ergodic"
 	rm -rf "$(DESTDIR)$(LUADIR)/ergodic"
 	cp -R lua/ergodic "$(DESTDIR)$(LUADIR)/"
@@ -17,3 +21,4 @@ install: all
 
 uninstall:
 	rm -rf "$(DESTDIR)$(BINDIR)/ergodic" "$(DESTDIR)$(LUADIR)/ergodic" "$(DESTDIR)$(LIBDIR)/ergodic"
+	rm -f "$(DESTDIR)$(INCDIR)/ergodic.h"

@@ -217,6 +217,9 @@ describe("a failure", function()
     assert.equal(2, result.part)
     local line = debug.getinfo(redraw).linedefined + 1
     assert.matches("the fault is in part 2 %(the function at .*mcmc_spec.lua:" .. line .. "%)$", result.headline)
+
+    local bare = { genprior = function() return normal(0, 1) end }
+    assert.matches("part 1 %(a C function%)", check(bare, { kernel = mc.gibbs({ math.abs }) }).headline)
   end)
 
   it("never takes a bare number and its densities for an array", function()

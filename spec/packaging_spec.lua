@@ -27,6 +27,7 @@ describe("an installation", function()
   local function assert_runs_main_job(prefix)
     local pattern = "ran from " .. folder:gsub("%p", "%%%0") .. "/" .. prefix .. "/"
     assert.matches(pattern, run("%s/%s/bin/ergodic job.lua", folder, prefix))
+    assert.matches("/include/ergodic.h\n", run("find %s -name ergodic.h", prefix))
     assert.matches("mc.sample", run("%s/bin/ergodic -e 'help(mc.sample)'", prefix))
     assert.matches(pattern, run("LUA_PATH='%s/?.lua;%s/?/init.lua;;' LUA_CPATH='%s/lib/lua/5.4/?.so;;' lua5.4 job.lua",
       folder .. "/" .. prefix .. "/share/lua/5.4", folder .. "/" .. prefix .. "/share/lua/5.4", prefix))

@@ -23,7 +23,7 @@ end
 
 describe("a series", function()
   it("keeps spikes when it is reduced, and skips what is not finite", function()
-    local series = core.series{ 0, 9, 1, 0 / 0, 2, math.huge, -7, 3 }
+    local series = core.series(core.draws_from_array{ 0, 9, 1, 0 / 0, 2, math.huge, -7, 3 }, 1)
     assert.same({ { 1, 2, 7, 8 }, { 0, 9, -7, 3 } }, { series:envelope(2) })
     assert.same({ 2, 2 }, series:counts{ 0, 2, 3 })
     assert.same({ 0, 2 }, series:thin(2))
@@ -40,7 +40,7 @@ describe("a series", function()
         values[index] = math.random(0, 2 * bins - 1) / 2
         expected[values[index] // 1 + 1] = expected[values[index] // 1 + 1] + 1
       end
-      assert.same(expected, core.series(values):counts(edges))
+      assert.same(expected, core.series(core.draws_from_array(values), 1):counts(edges))
     end
   end)
 end)
@@ -145,7 +145,7 @@ describe("pictures in the terminal", function()
 
   it("name the cause of misuse", function()
     local fit = uniform_fit{ "sigma" }
-    assert.error_matches(function() fit:plot("pie") end, 'one of "trace"')
+    assert.error_matches(function() fit:plot("pie") end, 'one of .*"trace"')
     assert.error_matches(function() fit:plot("trace", { params = "sigam" }) end, 'did you mean "sigma"')
     assert.error_matches(function() fit:plot("walk") end, "record = true")
     assert.error_matches(function() fit:plot("trace", { file = "a.gif" }) end, "must end in .png")

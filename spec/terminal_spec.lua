@@ -87,6 +87,20 @@ describe("the prompt in a terminal", function()
     expect("\n2\n>%s*$")
   end)
 
+  it("holds no more files open after cancelled lines", function()
+    enter([[function files() local list <close> = io.popen("ls /proc/$PPID/fd") return #list:read("a") end]])
+    enter("before = files() print('coun' .. 'ted')")
+    expect("counted\n>%s*$")
+    for round = 1, 3 do
+      write("line" .. round)
+      expect("line" .. round)
+      press("C-c")
+      expect("\n>%s*$")
+    end
+    enter("files() - before")
+    expect("before\n0\n>%s*$")
+  end)
+
   it("keeps the draws of a stopped run", function()
     enter("n = 0 function step(x) n = n + 1 if n == 5000 then print('under' .. 'way') end return math.random() end")
     enter("mc.sample({ stepMCMC = step }, { init = 0, warmup = 0, draws = 1e6, thin = 1000, chains = 1 })")

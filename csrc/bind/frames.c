@@ -26,7 +26,14 @@ static int defined_at(lua_State *L) {
   return 1;
 }
 
+/* traceback(message, level) */
+static int traceback(lua_State *L) {
+  luaL_traceback(L, L, luaL_checkstring(L, 1), (int)luaL_checkinteger(L, 2));
+  return 1;
+}
+
 void erg_open_frames(lua_State *L) {
-  static const luaL_Reg functions[] = {{"frame", frame}, {"defined_at", defined_at}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"frame", frame}, {"defined_at", defined_at}, {"traceback", traceback}, {NULL, NULL}};
   erg_set_functions(L, functions);
 }

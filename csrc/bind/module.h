@@ -6,13 +6,16 @@
 
 void erg_open_streams(lua_State *L);
 void erg_open_frames(lua_State *L);
+void erg_open_copy(lua_State *L);
+void erg_open_draws(lua_State *L);
 void erg_open_dist(lua_State *L);
 void erg_open_record(lua_State *L);
 void erg_open_chain(lua_State *L);
 void erg_open_fit(lua_State *L);
 void erg_open_expect(lua_State *L);
 void erg_open_iid(lua_State *L);
-void erg_open_shell(lua_State *L);
+void erg_open_files(lua_State *L);
+void erg_open_system(lua_State *L);
 void erg_open_embed(lua_State *L);
 
 __attribute__((visibility("default"))) int luaopen_ergodic_core(lua_State *L);

@@ -64,6 +64,16 @@ static int with_streams(lua_State *L) {
   return lua_gettop(L) - 1;
 }
 
+/* with_current_streams(f, ...) is with_streams on the streams that are current already. */
+static int with_current_streams(lua_State *L) {
+  erg_context *context = erg_context_of(L);
+  erg_streams streams = erg_current_streams(context);
+  luaL_checkany(L, 1);
+  erg_call_with_streams(L, context, &streams, lua_gettop(L) - 1, LUA_MULTRET);
+  erg_set_current_streams(context, &streams);
+  return lua_gettop(L);
+}
+
 /* switch_streams(seed, purpose [, number]), for use inside with_streams. */
 static int switch_streams(lua_State *L) {
   erg_streams streams = derive_from_arguments(L);
@@ -90,6 +100,7 @@ static int seed(lua_State *L) {
 void erg_open_streams(lua_State *L) {
   static const luaL_Reg functions[] = {{"streams", new_streams},
                                        {"with_streams", with_streams},
+                                       {"with_current_streams", with_current_streams},
                                        {"fresh_seed", fresh_seed},
                                        {"switch_streams", switch_streams},
                                        {"seed", seed},

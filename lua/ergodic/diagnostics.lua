@@ -36,21 +36,29 @@ function diagnostics.rows(chains, first, count)
   return rows
 end
 
+---Checks an array of numbers, and takes it into C as draws of one column.
 ---@param call string
 ---@param what string
 ---@param array any
 ---@return ergodic.Draws
-local function as_draws(call, what, array)
+function diagnostics.as_draws(call, what, array)
   if type(array) ~= "table" then
     errors.raise("%s: %s must be an array of numbers, got %s", call, what, errors.describe(array))
   end
   local draws, position = core.draws_from_array(array)
   if not draws then
     errors.raise("%s: %s[%d] must be a number, got %s", call, what, position, errors.describe(rawget(array, position)))
-  elseif draws:rows() == 0 then
-    errors.raise("%s: %s is empty", call, what)
   end
   return draws
+end
+
+---@param call string
+---@param what string
+---@param array any
+---@return ergodic.Draws
+local function as_chain(call, what, array)
+  local draws = diagnostics.as_draws(call, what, array)
+  return draws:rows() > 0 and draws or errors.raise("%s: %s is empty", call, what)
 end
 
 ---Summarises one quantity from its chains, which are arrays of numbers. Returns `mean`, `sd`, `q05`, `q50`, `q95`,
@@ -70,7 +78,7 @@ function diagnostics.summarize(chains)
   end
   local draws = {}
   for i = 1, rawlen(chains) do
-    draws[i] = as_draws(call, ("chains[%d]"):format(i), rawget(chains, i))
+    draws[i] = as_chain(call, ("chains[%d]"):format(i), rawget(chains, i))
   end
   return diagnostics.rows(draws, 1, 1)[1]
 end
@@ -86,7 +94,7 @@ end
 ---@return number[]
 function diagnostics.autocorrelation(series, lags)
   local call = "mc.autocorrelation"
-  local draws = as_draws(call, "series", series)
+  local draws = as_chain(call, "series", series)
   local longest = draws:rows() - 1
   local usual = math.min(longest, math.floor(10 * math.log(draws:rows(), 10)))
   lags = options.check_value(call, "lags", lags, options.whole(0, longest, usual))

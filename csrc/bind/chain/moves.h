@@ -1,4 +1,4 @@
-/* Building a chain's moves from their description, which lua/ergodic/plan.lua writes. */
+/* Building a chain's moves from their description, which sampling/plan.lua writes. */
 #ifndef ERG_BIND_CHAIN_MOVES_H
 #define ERG_BIND_CHAIN_MOVES_H
 
@@ -24,14 +24,14 @@ typedef struct {
 /* Each takes the stack index of a description. */
 erg_move *erg_build_move(erg_builder *builder, int plan);
 
+/* One of the built-in kernels. */
+erg_move *erg_build_kernel_move(erg_builder *builder, int plan, const char *name);
+
 /* A user's function from state to state. */
 erg_move *erg_build_function_move(erg_builder *builder, int plan);
 /* Metropolis-Hastings with a user's proposal. */
 erg_move *erg_build_proposal_move(erg_builder *builder, int plan);
 /* A function that holds the state itself, and returns what to keep when it is told to. */
 erg_move *erg_build_opaque_move(erg_builder *builder, int plan);
-
-/* Adds functions that tell the Lua side the kernels' needs. */
-void erg_open_moves(lua_State *L);
 
 #endif

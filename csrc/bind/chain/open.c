@@ -5,10 +5,10 @@
 void erg_open_chain(lua_State *L) {
   erg_open_shape(L);
   erg_open_targets(L);
+  erg_open_kernels(L);
   erg_open_engine(L);
+  erg_open_saving(L);
   erg_open_running(L);
-  erg_open_host(L);
   erg_open_snapshot(L);
-  erg_open_files(L);
   erg_open_search(L);
 }

@@ -5,11 +5,11 @@
 #include <lua.h>
 
 void erg_open_targets(lua_State *L);
+void erg_open_kernels(lua_State *L);
 void erg_open_engine(lua_State *L);
+void erg_open_saving(lua_State *L);
 void erg_open_running(lua_State *L);
-void erg_open_host(lua_State *L);
 void erg_open_snapshot(lua_State *L);
-void erg_open_files(lua_State *L);
 void erg_open_search(lua_State *L);
 
 #endif

@@ -109,21 +109,27 @@ static int walk(lua_State *L) {
   return 1;
 }
 
-/* with_current_streams(f, ...) is with_streams on the streams that are current already. */
-static int with_current_streams(lua_State *L) {
-  erg_context *context = erg_context_of(L);
-  erg_streams streams = erg_current_streams(context);
-  luaL_checkany(L, 1);
-  erg_call_with_streams(L, context, &streams, lua_gettop(L) - 1, LUA_MULTRET);
-  erg_set_current_streams(context, &streams);
-  return lua_gettop(L);
+static void set_busy(lua_State *L, bool busy) {
+  lua_pushboolean(L, busy);
+  lua_setfield(L, 1, "busy");
+}
+
+/* while_busy(owner, f, ...) calls f with owner.busy set. In Lua, a hook could raise an error just
+ * before the flag is cleared. */
+static int while_busy(lua_State *L) {
+  luaL_checkany(L, 2);
+  set_busy(L, true);
+  int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+  luaL_checkstack(L, 2, NULL);
+  set_busy(L, false);
+  return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
 }
 
 void erg_open_running(lua_State *L) {
   static const luaL_Reg functions[] = {{"run_engines", run_engines},
                                        {"derive", derive},
                                        {"walk", walk},
-                                       {"with_current_streams", with_current_streams},
+                                       {"while_busy", while_busy},
                                        {NULL, NULL}};
   erg_set_functions(L, functions);
 }

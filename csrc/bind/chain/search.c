@@ -5,9 +5,9 @@
 #include "bind/arrays.h"
 #include "bind/chain/forgiving.h"
 #include "bind/chain/parts.h"
-#include "bind/chain/polled.h"
 #include "bind/context.h"
 #include "bind/memory.h"
+#include "bind/polled.h"
 #include "bind/target.h"
 
 /* What a search for starts works with. */

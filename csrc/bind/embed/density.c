@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "bind/arrays.h"
-#include "bind/chain/polled.h"
 #include "bind/context.h"
-#include "bind/embed/parts.h"
 #include "bind/memory.h"
+#include "bind/module.h"
+#include "bind/polled.h"
 #include "bind/target.h"
 #include "include/ergodic.h"
 #include "target/slope.h"
@@ -100,7 +100,7 @@ static int wrong_slope(lua_State *L) {
   return 0;
 }
 
-void erg_open_density(lua_State *L) {
+void erg_open_embed(lua_State *L) {
   static const luaL_Reg functions[] = {{"wrong_slope", wrong_slope}, {NULL, NULL}};
   static const luaL_Reg metamethods[] = {{"__gc", release}, {NULL, NULL}};
   erg_define_class(L, OWNER, NULL, metamethods);

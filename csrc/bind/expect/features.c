@@ -1,13 +1,12 @@
 /* The features of a sampler test, and the published tests on them. */
 #include "bind/expect/features.h"
-#include "bind/fields.h"
-
 #include <string.h>
 
 #include "base/sort.h"
 #include "bind/arrays.h"
 #include "bind/context.h"
 #include "bind/expect/parts.h"
+#include "bind/fields.h"
 #include "bind/memory.h"
 #include "stats/ks_two.h"
 #include "stats/mixing.h"
@@ -15,12 +14,13 @@
 
 enum { MOST_COLUMNS = 4096, ROWS_PER_POLL = 1024 };
 
-erg_block erg_check_block(lua_State *L, int index, const erg_features *features, erg_arena *arena) {
+erg_feature_block erg_check_feature_block(lua_State *L, int index, const erg_features *features,
+                                          erg_arena *arena) {
   size_t bytes = 0, row_bytes = features->columns * sizeof(double);
   const char *text = luaL_checklstring(L, index, &bytes);
   lua_getfield(L, index + 1, "gaps");
-  erg_block block = {.visited = lua_rawlen(L, -1),
-                     .references = erg_size_field(L, index + 1, "references", 100)};
+  erg_feature_block block = {.visited = lua_rawlen(L, -1),
+                             .references = erg_size_field(L, index + 1, "references", 100)};
   lua_pop(L, 1);
   size_t rows = bytes / row_bytes, rows_each = 1 + block.visited + block.references;
   block.replicates = rows / rows_each;
@@ -85,14 +85,14 @@ static int derived(lua_State *L) {
   return 2;
 }
 
-typedef void block_summary(lua_State *L, const erg_block *block, size_t count, double *results,
-                           erg_arena *arena);
+typedef void block_summary(lua_State *L, const erg_feature_block *block, size_t count,
+                           double *results, erg_arena *arena);
 
 /* For methods of the form features:method(block, plan), which return a number per feature. */
 static int summarise_block(lua_State *L, block_summary *summary) {
   const erg_features *features = luaL_checkudata(L, 1, ERG_FEATURES);
   erg_lua_arena memory = erg_push_arena(L);
-  erg_block block = erg_check_block(L, 2, features, &memory.arena);
+  erg_feature_block block = erg_check_feature_block(L, 2, features, &memory.arena);
   luaL_argcheck(L, block.replicates > 0, 2, "empty block");
   double *results = ERG_NEW(&memory.arena, double, features->count);
   summary(L, &block, features->count, results, &memory.arena);
@@ -100,7 +100,7 @@ static int summarise_block(lua_State *L, block_summary *summary) {
   return 1;
 }
 
-static void first_row(lua_State *L, const erg_block *block, size_t count, double *results,
+static void first_row(lua_State *L, const erg_feature_block *block, size_t count, double *results,
                       erg_arena *arena) {
   (void)L;
   (void)arena;
@@ -108,7 +108,7 @@ static void first_row(lua_State *L, const erg_block *block, size_t count, double
 }
 
 /* Compares each replicate's last visited state with its first reference. */
-static void ks_p_values(lua_State *L, const erg_block *block, size_t count, double *results,
+static void ks_p_values(lua_State *L, const erg_feature_block *block, size_t count, double *results,
                         erg_arena *arena) {
   luaL_argcheck(L, block->references > 0, 3, "no references");
   size_t n = block->replicates;
@@ -129,8 +129,8 @@ static void ks_p_values(lua_State *L, const erg_block *block, size_t count, doub
 
 /* Ranks each replicate's start among its visited states. Ties draw from the current stream. A
  * rejected step that returns exp(log(x)) must still tie with x. */
-static void rank_p_values(lua_State *L, const erg_block *block, size_t count, double *results,
-                          erg_arena *arena) {
+static void rank_p_values(lua_State *L, const erg_feature_block *block, size_t count,
+                          double *results, erg_arena *arena) {
   const erg_features *features = lua_touserdata(L, 1);
   erg_stream *stream = &erg_context_of(L)->stream;
   size_t places = block->visited + 1;
@@ -152,8 +152,8 @@ static void rank_p_values(lua_State *L, const erg_block *block, size_t count, do
 }
 
 /* From one visited state to the next; NaN for a feature that changed in no replicate. */
-static void autocorrelations(lua_State *L, const erg_block *block, size_t count, double *results,
-                             erg_arena *arena) {
+static void autocorrelations(lua_State *L, const erg_feature_block *block, size_t count,
+                             double *results, erg_arena *arena) {
   size_t length = block->visited + 1;
   double *chains = ERG_NEW(arena, double, (block->replicates * length));
   for (size_t feature = 0; feature < count; feature++) {

@@ -14,9 +14,10 @@ typedef struct {
   size_t stride; /* from one replicate to the next */
   double *values;
   uint8_t *bins;
-} erg_block;
+} erg_feature_block;
 
 /* Takes the block at `index`, made by the plan at `index + 1`. */
-erg_block erg_check_block(lua_State *L, int index, const erg_features *features, erg_arena *arena);
+erg_feature_block erg_check_feature_block(lua_State *L, int index, const erg_features *features,
+                                          erg_arena *arena);
 
 #endif

@@ -16,10 +16,8 @@ static int sequential_decision(lua_State *L) {
 void erg_open_expect(lua_State *L) {
   static const luaL_Reg functions[] = {{"sequential_decision", sequential_decision}, {NULL, NULL}};
   erg_set_functions(L, functions);
-  erg_open_copy(L);
   erg_open_reader(L);
   erg_open_replicates(L);
   erg_open_features(L);
-  erg_open_bets(L);
-  erg_open_workers(L);
+  erg_open_book(L);
 }

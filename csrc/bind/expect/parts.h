@@ -5,11 +5,9 @@
 #include <lua.h>
 
 /* Each adds its functions to the table on top of the stack. */
-void erg_open_copy(lua_State *L);
 void erg_open_reader(lua_State *L);
 void erg_open_replicates(lua_State *L);
 void erg_open_features(lua_State *L);
-void erg_open_bets(lua_State *L);
-void erg_open_workers(lua_State *L);
+void erg_open_book(lua_State *L);
 
 #endif

@@ -1,11 +1,11 @@
 #include "bind/expect/reader.h"
-#include "bind/fields.h"
 
 #include <math.h>
 
 #include "bind/context.h"
-#include "bind/expect/copy.h"
+#include "bind/copy.h"
 #include "bind/expect/parts.h"
+#include "bind/fields.h"
 #include "stats/bins.h"
 
 #define READER "ergodic.reader"
@@ -66,7 +66,7 @@ static void summarise_array(reading *self, const node *at) {
   record(self, at, NEIGHBOURS, spread > 0 ? erg_coarsen(1 - lagged / squares / 2, 1) : 0);
 }
 
-/* The depth is that of the shape, which its maker limits. */
+/* The depth is that of the outline, which its maker limits. */
 static void read_node(reading *self, size_t index, int type) {
   lua_State *L = self->L;
   const node *at = &self->nodes[index];
@@ -94,7 +94,7 @@ static void read_node(reading *self, size_t index, int type) {
   }
 }
 
-size_t erg_read_shape(lua_State *L, const erg_reader *reader, int keys, double *row) {
+size_t erg_read_statistics(lua_State *L, const erg_reader *reader, int keys, double *row) {
   for (size_t i = 0; i < reader->width; i++)
     row[i] = NAN;
   reading self = {L, reader->nodes, keys, row, 0};
@@ -102,7 +102,7 @@ size_t erg_read_shape(lua_State *L, const erg_reader *reader, int keys, double *
   return self.nan_column;
 }
 
-const erg_reader *erg_open_reader_at(lua_State *L, int index) {
+const erg_reader *erg_check_reader(lua_State *L, int index) {
   const erg_reader *reader = luaL_checkudata(L, index, READER);
   lua_getiuservalue(L, index, 1);
   return reader;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "bind/arrays.h"
-#include "bind/expect/copy.h"
+#include "bind/copy.h"
 #include "bind/expect/parts.h"
 #include "bind/expect/reader.h"
 #include "bind/fields.h"
@@ -81,7 +81,7 @@ static void accept_state(runner *self, const char *closure) {
 
 /* Pops a data set. */
 static void accept_data(runner *self) {
-  erg_read_shape(self->L, self->data_reader, DATA_KEYS, self->data_summaries);
+  erg_read_statistics(self->L, self->data_reader, DATA_KEYS, self->data_summaries);
   lua_replace(self->L, DATA);
 }
 
@@ -103,7 +103,7 @@ static void write_row(runner *self, const char *source, bool last_use) {
     erg_push_copy(L, STATE, NULL);
   lua_pushvalue(L, DATA);
   lua_call(L, 2, 1);
-  size_t nan_column = erg_read_shape(L, self->state_reader, STATE_KEYS, self->row);
+  size_t nan_column = erg_read_statistics(L, self->state_reader, STATE_KEYS, self->row);
   if (nan_column)
     raise_fault(self, source, "nan_column", (double)nan_column);
   lua_pop(L, 1);
@@ -194,8 +194,8 @@ static runner open_subject(lua_State *L) {
   for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
     lua_getfield(L, SUBJECT, fields[i]);
   runner self = {.L = L, .context = erg_context_of(L)};
-  self.state_reader = erg_open_reader_at(L, STATE_READER);
-  self.data_reader = erg_open_reader_at(L, DATA_READER);
+  self.state_reader = erg_check_reader(L, STATE_READER);
+  self.data_reader = erg_check_reader(L, DATA_READER);
   self.step_keeps_data = erg_flag_field(L, SUBJECT, "step_keeps_data");
   lua_settop(L, START_DATA);
   return self;

@@ -4,9 +4,9 @@
 #include "base/sort.h"
 #include "bind/arrays.h"
 #include "bind/context.h"
+#include "bind/draws.h"
 #include "bind/fields.h"
 #include "bind/fit/columns.h"
-#include "bind/fit/draws.h"
 #include "bind/fit/parts.h"
 #include "bind/memory.h"
 #include "stats/moments.h"
@@ -86,14 +86,14 @@ static int column_correlations(lua_State *L) {
   erg_lua_arena memory = erg_push_arena(L);
   erg_columns source = erg_check_columns(L, 1, &memory.arena);
   size_t size = check_list_length(L), count = source.chains.count;
-  erg_correlation job = {ERG_NEW(&memory.arena, double, size *count), size, count,
+  erg_correlation job = {ERG_NEW(&memory.arena, double, (size * count)), size, count,
                          ERG_NEW(&memory.arena, double, size)};
   for (size_t i = 0; i < size; i++) {
     source.chains.values = job.columns + i * count;
     gather_listed(L, &source, i);
   }
   erg_prepare_correlation(&job);
-  double *matrix = ERG_NEW(&memory.arena, double, size *size);
+  double *matrix = ERG_NEW(&memory.arena, double, (size * size));
   for (size_t row = 0; row < size; row++) {
     erg_correlation_row(&job, row, lua_toboolean(L, 3), matrix);
     erg_poll(L);

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "bind/context.h"
-#include "bind/fit/draws.h"
+#include "bind/draws.h"
 
 /* About 100 microseconds of summarising. */
 enum { DRAWS_PER_POLL = 2048 };

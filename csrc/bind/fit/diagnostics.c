@@ -3,9 +3,9 @@
 
 #include "bind/arrays.h"
 #include "bind/context.h"
+#include "bind/draws.h"
 #include "bind/fields.h"
 #include "bind/fit/columns.h"
-#include "bind/fit/draws.h"
 #include "bind/fit/parts.h"
 #include "bind/memory.h"
 #include "stats/autocovariance.h"
@@ -70,21 +70,6 @@ static int column_patterns(lua_State *L) {
   return 1;
 }
 
-/* draws_from_array(array) returns draws of one column; or nil and the position of an item that is
- * no number. */
-static int draws_from_array(lua_State *L) {
-  luaL_checktype(L, 1, LUA_TTABLE);
-  size_t count = erg_dense_length(L, 1);
-  erg_draws *draws = erg_push_draws(L, 1);
-  erg_reserve_draws(L, -1, count);
-  draws->rows = erg_get_numbers(L, 1, 0, count, draws->values);
-  if (draws->rows == count)
-    return 1;
-  lua_pushnil(L);
-  lua_pushinteger(L, (lua_Integer)draws->rows + 1);
-  return 2;
-}
-
 /* autocorrelation(chains, column, lags), for one chain, returns lags from 1 on; none if the column
  * is constant or not finite. */
 static int autocorrelation(lua_State *L) {
@@ -120,9 +105,10 @@ static int column_total(lua_State *L) {
 }
 
 void erg_open_diagnostics(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"summarize_columns", summarize_columns}, {"column_patterns", column_patterns},
-      {"draws_from_array", draws_from_array},   {"autocorrelation", autocorrelation},
-      {"column_total", column_total},           {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"summarize_columns", summarize_columns},
+                                       {"column_patterns", column_patterns},
+                                       {"autocorrelation", autocorrelation},
+                                       {"column_total", column_total},
+                                       {NULL, NULL}};
   erg_set_functions(L, functions);
 }

@@ -1,10 +1,8 @@
-#include "bind/fit/draws.h"
 #include "bind/fit/parts.h"
 #include "bind/module.h"
 
 void erg_open_fit(lua_State *L) {
-  erg_open_draws(L);
   erg_open_diagnostics(L);
   erg_open_analysis(L);
-  erg_open_rows(L);
+  erg_open_series(L);
 }

@@ -1,4 +1,4 @@
-/* Each adds its functions to the table on top of the stack. */
+/* What is asked of draws. Each part adds its functions to the table on top of the stack. */
 #ifndef ERG_BIND_FIT_PARTS_H
 #define ERG_BIND_FIT_PARTS_H
 
@@ -6,6 +6,6 @@
 
 void erg_open_diagnostics(lua_State *L);
 void erg_open_analysis(lua_State *L);
-void erg_open_rows(lua_State *L);
+void erg_open_series(lua_State *L);
 
 #endif

@@ -19,33 +19,34 @@ local function read_plainly(prompt)
   return line
 end
 
+---The binding's `handler_remove` closes the terminal before readline has put its settings back, so that must come
+---first. Otherwise the handler stays, and the next one is installed over it.
+---@param readline table
+local function cancel_line(readline)
+  readline.sigcleanup()
+  if core.release_terminal(package.searchpath("C-readline", package.cpath) or "") then
+    readline.handler_remove()
+  end
+  print()
+end
+
 ---Uses readline's callback interface, the only one from which Ctrl-C can cancel a line.
----
----The binding's `handler_remove` uses freed memory unless a line has just been accepted. So a cancelled line leaves
----the handler installed, and the next read installs over it, which clears the line. That costs a descriptor, and so
----is skipped when nothing was typed.
 ---@param readline table
 ---@return fun(prompt: string): string?, boolean?
 local function reader_on(readline)
-  local done, text, untouched_prompt
+  local done, text
   local function accept(line)
     readline.handler_remove()
     done, text = true, line
   end
   return function(prompt)
-    if prompt == untouched_prompt then
-      io.stdout:write(prompt):flush()
-    else
-      readline.handler_install(prompt, accept)
-    end
-    done, untouched_prompt = false, prompt
+    done = false
+    readline.handler_install(prompt, accept)
     while not done do
       if not core.wait_for_key() then
-        readline.sigcleanup()
-        print()
+        cancel_line(readline)
         return nil, true
       end
-      untouched_prompt = nil
       readline.read_char()
     end
     return text

@@ -11,7 +11,7 @@ local TAIL = 0.005
 
 layers.CURVE_PARTS = 200
 
----Numbers in C, from `core.series(array)` or `core.series(draws, column)`.
+---Numbers in C, from `core.series(draws, column)`.
 ---@class ergodic.Series
 ---@field thin fun(self, most: integer): number[]
 ---@field envelope fun(self, parts: integer): number[], number[]

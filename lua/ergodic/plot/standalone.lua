@@ -2,6 +2,7 @@
 
 local colours = require "ergodic.plot.colours"
 local core = require "ergodic.core"
+local diagnostics = require "ergodic.diagnostics"
 local errors = require "ergodic.base.errors"
 local layers = require "ergodic.plot.layers"
 local options = require "ergodic.base.options"
@@ -17,12 +18,7 @@ local MOST_LAYERS = 100
 ---@param what string
 ---@return ergodic.Series
 local function series_of(values, what)
-  options.check_type(CALL, what, values, "table")
-  local series, position = core.series(values)
-  if not series then
-    errors.raise("%s: %s[%d] must be a number, got %s", CALL, what, position, type(rawget(values, position)))
-  end
-  return series
+  return core.series(diagnostics.as_draws(CALL, what, values), 1)
 end
 
 ---@param check { observed: number[], replicated: number[], p_value: number, statistic?: string }
@@ -107,7 +103,7 @@ end
 local function curve_layer(request, others, colour, is_log)
   local drawn = {}
   for _, layer in pairs(others) do
-    drawn[#drawn + 1] = core.series(layer.x)
+    drawn[#drawn + 1] = series_of(layer.x, "x")
   end
   if #drawn == 0 and not (request.from and request.to) then
     errors.raise("%s: a curve by itself needs from and to", CALL)

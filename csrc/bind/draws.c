@@ -1,10 +1,12 @@
-#include "bind/fit/draws.h"
+#include "bind/draws.h"
 
 #include <stdint.h>
 #include <string.h>
 
 #include "bind/arrays.h"
 #include "bind/context.h"
+#include "bind/fields.h"
+#include "bind/module.h"
 
 enum { MOST_NUMBERS = INT32_MAX };
 
@@ -49,6 +51,21 @@ size_t erg_check_position(lua_State *L, int argument, size_t count) {
 static int new_draws(lua_State *L) {
   erg_push_draws(L, erg_check_position(L, 1, MOST_NUMBERS) + 1);
   return 1;
+}
+
+/* draws_from_array(array) returns draws of one column; or nil and the position of an item that is
+ * no number. */
+static int draws_from_array(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  size_t count = erg_dense_length(L, 1);
+  erg_draws *draws = erg_push_draws(L, 1);
+  erg_reserve_draws(L, -1, count);
+  draws->rows = erg_get_numbers(L, 1, 0, count, draws->values);
+  if (draws->rows == count)
+    return 1;
+  lua_pushnil(L);
+  lua_pushinteger(L, (lua_Integer)draws->rows + 1);
+  return 2;
 }
 
 static int count_rows(lua_State *L) {
@@ -117,7 +134,8 @@ void erg_open_draws(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"rows", count_rows}, {"columns", count_columns}, {"reserve", reserve},   {"clear", clear},
       {"append", append},   {"row", get_row},           {"column", get_column}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"draws", new_draws}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"draws", new_draws}, {"draws_from_array", draws_from_array}, {NULL, NULL}};
   erg_define_class(L, ERG_DRAWS, methods, NULL);
   erg_set_functions(L, functions);
 }

@@ -1,6 +1,6 @@
 /* Lets a host's count hook, or Ctrl-C, stop work on a density that runs no Lua. */
-#ifndef ERG_BIND_CHAIN_POLLED_H
-#define ERG_BIND_CHAIN_POLLED_H
+#ifndef ERG_BIND_POLLED_H
+#define ERG_BIND_POLLED_H
 
 #include <lua.h>
 

@@ -3,10 +3,9 @@
 
 #include "bind/arrays.h"
 #include "bind/context.h"
-#include "bind/fields.h"
-#include "bind/fit/draws.h"
+#include "bind/draws.h"
+#include "bind/fit/parts.h"
 #include "bind/memory.h"
-#include "bind/shell/parts.h"
 
 #define SERIES "ergodic.series"
 
@@ -15,34 +14,16 @@ typedef struct {
   double values[];
 } series;
 
-static series *push_series(lua_State *L, size_t count) {
-  series *made = lua_newuserdatauv(L, sizeof *made + count * sizeof(double), 0);
-  made->count = count;
-  luaL_setmetatable(L, SERIES);
-  return made;
-}
-
-static int series_of_array(lua_State *L) {
-  series *made = push_series(L, erg_dense_length(L, 1));
-  size_t read = erg_get_numbers(L, 1, 0, made->count, made->values);
-  if (read == made->count)
-    return 1;
-  lua_pushnil(L);
-  lua_pushinteger(L, (lua_Integer)read + 1);
-  return 2;
-}
-
-/* series(draws, column), or series(array), which returns nil and the position of an item that is no
- * number. */
+/* series(draws, column) */
 static int new_series(lua_State *L) {
   erg_poll(L);
-  if (lua_istable(L, 1))
-    return series_of_array(L);
   const erg_draws *draws = erg_check_draws(L, 1);
   size_t column = erg_check_position(L, 2, draws->columns);
-  series *made = push_series(L, draws->rows);
+  series *made = lua_newuserdatauv(L, sizeof *made + draws->rows * sizeof(double), 0);
+  made->count = draws->rows;
   for (size_t row = 0; row < made->count; row++)
     made->values[row] = erg_draws_row(draws, row)[column];
+  luaL_setmetatable(L, SERIES);
   return 1;
 }
 
@@ -64,7 +45,7 @@ static void append(lua_State *L, int array, double value) {
   lua_rawseti(L, array, (lua_Integer)lua_rawlen(L, array) + 1);
 }
 
-/* series:thin(most) -> evenly spaced values, whether finite or not. */
+/* series:thin(most) returns evenly spaced values, whether finite or not. */
 static int series_thin(lua_State *L) {
   const series *self = luaL_checkudata(L, 1, SERIES);
   size_t parts = check_parts(L, self);
@@ -91,7 +72,7 @@ static bool find_extremes(const double *values, size_t from, size_t to, size_t *
   return least <= greatest;
 }
 
-/* series:envelope(parts) -> the positions and values of each part's extremes, in order. Unlike
+/* series:envelope(parts) returns the positions and values of each part's extremes, in order. Unlike
  * thinning, this keeps every spike. */
 static int series_envelope(lua_State *L) {
   const series *self = luaL_checkudata(L, 1, SERIES);
@@ -122,8 +103,8 @@ static size_t find_bin(const double *edges, size_t bins, double value) {
   return first;
 }
 
-/* series:counts(edges) -> the number of values in each bin. A bin holds its lower edge, and the
- * last its upper edge too. */
+/* series:counts(edges) returns the number of values in each bin. A bin holds its lower edge, and
+ * the last its upper edge too. */
 static int series_counts(lua_State *L) {
   const series *self = luaL_checkudata(L, 1, SERIES);
   lua_settop(L, 2);

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "bind/context.h"
-#include "bind/shell/parts.h"
+#include "bind/files/parts.h"
 
 enum { LONGEST_NUMBER = 128, EXACT_DIGITS = 15, CELLS_PER_POLL = 4096, MOST_COLUMNS = 100000 };
 
-/* to_utf8(bytes, encoding) -> the text as far as it is valid, and whether that is all of it.
+/* to_utf8(bytes, encoding) returns the text as far as it is valid, and whether that is all of it.
  * Returns nothing for an unknown encoding. */
 static int to_utf8(lua_State *L) {
   size_t unread = 0;
@@ -161,7 +161,7 @@ static void store_notes(lua_State *L, int columns, const column_notes *notes, in
   }
 }
 
-/* append_plain_rows(text, position, separator, mark, columns, most) -> position, rows
+/* append_plain_rows(text, position, separator, mark, columns, most) returns position, rows
  *
  * The short cut past the full grammar for ordinary rows. Appends them to each `columns[i].values`
  * until it meets another kind of row or there are `most`. With a decimal mark it converts plain
@@ -204,7 +204,7 @@ static int append_plain_rows(lua_State *L) {
   return 2;
 }
 
-void erg_open_input(lua_State *L) {
+void erg_open_cells(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"to_utf8", to_utf8}, {"append_plain_rows", append_plain_rows}, {NULL, NULL}};
   erg_set_functions(L, functions);

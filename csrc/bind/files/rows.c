@@ -5,8 +5,9 @@
 
 #include "base/decimal.h"
 #include "bind/context.h"
-#include "bind/fit/draws.h"
-#include "bind/fit/parts.h"
+#include "bind/draws.h"
+#include "bind/files/checksums.h"
+#include "bind/files/parts.h"
 #include "bind/memory.h"
 
 enum { BUFFER_SIZE = 1 << 15 };
@@ -39,31 +40,6 @@ static int format_numbers(lua_State *L) {
   return 1;
 }
 
-/* Fletcher's checksum: the sum of the bytes in the low 32 bits, and the sum of those sums in the
- * high. It can be carried on from any byte, and costs little beside printing the numbers. */
-static uint64_t add_to_sum(uint64_t sum, const char *text, size_t length) {
-  const unsigned char *bytes = (const unsigned char *)text;
-  uint32_t low = (uint32_t)sum, high = (uint32_t)(sum >> 32);
-  size_t i = 0;
-  for (; i + 4 <= length; i += 4) {
-    high += 4 * (low + bytes[i]) + 3U * bytes[i + 1] + 2U * bytes[i + 2] + bytes[i + 3];
-    low += bytes[i] + bytes[i + 1] + bytes[i + 2] + bytes[i + 3];
-  }
-  for (; i < length; i++) {
-    low += bytes[i];
-    high += low;
-  }
-  return (uint64_t)high << 32 | low;
-}
-
-/* running_sum(sum, text) */
-static int running_sum(lua_State *L) {
-  size_t length = 0;
-  const char *text = luaL_checklstring(L, 2, &length);
-  lua_pushinteger(L, (lua_Integer)add_to_sum((uint64_t)luaL_checkinteger(L, 1), text, length));
-  return 1;
-}
-
 /* write_rows(file, draws, order, first, sum) writes the rows from `first` on as lines. It returns
  * their running_sum and their size, or fails as the io library does. Its buffer is on the stack,
  * because a long run's garbage would scatter over ever more of the heap. */
@@ -89,7 +65,7 @@ static int write_rows(lua_State *L) {
     luaL_argcheck(L, file->closef != NULL, 1, "closed file");
     if (fwrite(text, 1, length, file->f) < length)
       return luaL_fileresult(L, false, NULL);
-    sum = add_to_sum(sum, text, length);
+    sum = erg_add_to_sum(sum, text, length);
     size += length;
   }
   lua_pushinteger(L, (lua_Integer)sum);
@@ -154,9 +130,10 @@ static int draws_start_with(lua_State *L) {
 }
 
 void erg_open_rows(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"format_numbers", format_numbers},     {"write_rows", write_rows},
-      {"running_sum", running_sum},           {"parse_rows", parse_rows},
-      {"draws_start_with", draws_start_with}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"format_numbers", format_numbers},
+                                       {"write_rows", write_rows},
+                                       {"parse_rows", parse_rows},
+                                       {"draws_start_with", draws_start_with},
+                                       {NULL, NULL}};
   erg_set_functions(L, functions);
 }

@@ -1,7 +1,7 @@
 /* Deep copies of users' states and data. Metatables, shared parts and cycles are kept; functions
  * and userdata are not copied. */
-#ifndef ERG_BIND_EXPECT_COPY_H
-#define ERG_BIND_EXPECT_COPY_H
+#ifndef ERG_BIND_COPY_H
+#define ERG_BIND_COPY_H
 
 #include <lua.h>
 #include <stdbool.h>

@@ -1,10 +1,10 @@
-#include "bind/expect/copy.h"
+#include "bind/copy.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "bind/context.h"
-#include "bind/expect/parts.h"
+#include "bind/module.h"
 
 enum { MOST_DEPTH = 200, MOST_PRESIZE = 1 << 20, USUAL_FIELDS = 4 };
 

@@ -37,7 +37,7 @@ static int add(lua_State *L) {
   double trust = luaL_optnumber(L, 4, 1);
   luaL_argcheck(L, trust > 0 && trust <= 1, 4, "out of range");
   erg_lua_arena memory = erg_push_arena(L);
-  erg_block block = erg_check_block(L, 2, self->paired.features, &memory.arena);
+  erg_feature_block block = erg_check_feature_block(L, 2, self->paired.features, &memory.arena);
   for (size_t i = 0; i < block.replicates; i++) {
     erg_replicate replicate = {block.values + i * block.stride, block.bins + i * block.stride,
                                block.visited, block.references};
@@ -132,7 +132,7 @@ static int strongest_flow(lua_State *L) {
   return 1;
 }
 
-void erg_open_bets(lua_State *L) {
+void erg_open_book(lua_State *L) {
   static const luaL_Reg methods[] = {{"add", add},
                                      {"wealth", wealth},
                                      {"doubt", doubt},

@@ -1,4 +1,4 @@
-#include "bind/chain/polled.h"
+#include "bind/polled.h"
 
 #include "bind/context.h"
 

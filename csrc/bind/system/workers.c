@@ -14,7 +14,7 @@
 #endif
 
 #include "bind/context.h"
-#include "bind/expect/parts.h"
+#include "bind/system/parts.h"
 
 #define POOL "ergodic.pool"
 

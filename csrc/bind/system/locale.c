@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "bind/context.h"
-#include "bind/embed/parts.h"
+#include "bind/system/parts.h"
 
 /* in_c_locale(f, ...) returns what f does. Only this thread's locale changes, and only meanwhile.
  */

@@ -7,8 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bind/chain/parts.h"
 #include "bind/context.h"
+#include "bind/files/parts.h"
 
 /* Where a lock cannot belong to a handle, it belongs to the process. */
 #ifndef F_OFD_SETLK
@@ -55,7 +55,7 @@ static int lock_bytes(lua_State *L) {
   return 1;
 }
 
-void erg_open_files(lua_State *L) {
+void erg_open_disk(lua_State *L) {
   static const luaL_Reg functions[] = {{"sync_file", sync_file},
                                        {"truncate_file", truncate_file},
                                        {"lock_bytes", lock_bytes},

@@ -3,15 +3,17 @@
  * The stock interpreter catches one Ctrl-C and dies of the second, so the ergodic command brings
  * its own handler. Only that command installs it: in any other host this file's state is never
  * touched. */
+#include <dlfcn.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "bind/context.h"
-#include "bind/shell/parts.h"
+#include "bind/system/parts.h"
 
 enum { WAIT_MILLISECONDS = 100, GRACE_MILLISECONDS = 1000 };
 
@@ -48,7 +50,8 @@ static int catch_interrupts(lua_State *L) {
   return 0;
 }
 
-/* interruptible_call(handler, f, ...) -> whether Ctrl-C was pressed, then the results of xpcall. */
+/* interruptible_call(handler, f, ...) returns whether Ctrl-C was pressed, then the results of
+ * xpcall. */
 static int interruptible_call(lua_State *L) {
   luaL_checktype(L, 1, LUA_TFUNCTION);
   luaL_checktype(L, 2, LUA_TFUNCTION);
@@ -66,7 +69,7 @@ static int interruptible_call(lua_State *L) {
   return lua_gettop(L);
 }
 
-/* wait_for_key() -> true when standard input can be read, or false after Ctrl-C. */
+/* wait_for_key() returns true when standard input can be read, or false after Ctrl-C. */
 static int wait_for_key(lua_State *L) {
   struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
   bool ready = false;
@@ -76,7 +79,24 @@ static int wait_for_key(lua_State *L) {
   return 1;
 }
 
-/* terminal_columns(descriptor) -> the width, which is 0 if unknown; nothing if it is no terminal.
+/* release_terminal(path) has readline undo its settings of the terminal, and says whether it could.
+ * `path` is that of readline's Lua binding, which is loaded already but does not offer this. */
+static int release_terminal(lua_State *L) {
+  void *binding = dlopen(luaL_checkstring(L, 1), RTLD_LAZY | RTLD_NOLOAD);
+  void *symbol = binding ? dlsym(binding, "rl_deprep_terminal") : NULL;
+  if (symbol) {
+    void (*release)(void) = NULL;
+    memcpy(&release, &symbol, sizeof release);
+    release();
+  }
+  if (binding)
+    dlclose(binding);
+  lua_pushboolean(L, symbol != NULL);
+  return 1;
+}
+
+/* terminal_columns(descriptor) returns the width, which is 0 if unknown; nothing if it is no
+ * terminal.
  */
 static int terminal_columns(lua_State *L) {
   struct winsize size;
@@ -87,10 +107,9 @@ static int terminal_columns(lua_State *L) {
 }
 
 void erg_open_terminal(lua_State *L) {
-  static const luaL_Reg functions[] = {{"catch_interrupts", catch_interrupts},
-                                       {"interruptible_call", interruptible_call},
-                                       {"wait_for_key", wait_for_key},
-                                       {"terminal_columns", terminal_columns},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"catch_interrupts", catch_interrupts}, {"interruptible_call", interruptible_call},
+      {"wait_for_key", wait_for_key},         {"release_terminal", release_terminal},
+      {"terminal_columns", terminal_columns}, {NULL, NULL}};
   erg_set_functions(L, functions);
 }

@@ -1,6 +1,6 @@
 /* Draws as Lua userdata. */
-#ifndef ERG_BIND_FIT_DRAWS_H
-#define ERG_BIND_FIT_DRAWS_H
+#ifndef ERG_BIND_DRAWS_H
+#define ERG_BIND_DRAWS_H
 
 #include <lua.h>
 
@@ -18,7 +18,5 @@ void erg_reserve_draws(lua_State *L, int index, size_t more);
 
 /* Argument `argument` as a position from 0, when it is a whole number from 1 to `count`. */
 size_t erg_check_position(lua_State *L, int argument, size_t count);
-
-void erg_open_draws(lua_State *L);
 
 #endif

@@ -67,6 +67,7 @@ bench: all
 docs: all
 	$(RUN_LUA) -e 'io.write(require("ergodic.help.reference").markdown())' > docs/reference.md
 	$(RUN_LUA) -e 'io.write(require("ergodic.help.reference").annotations())' > lua/ergodic/meta/ergodic.lua
+	$(RUN_LUA) docs/outputs.lua
 
 clean:
 	rm -rf $(BUILD)

@@ -44,7 +44,7 @@ install-static: static install-header
 HOST_CC = $(CC) -std=c11 -D_DEFAULT_SOURCE -pthread -Icsrc/include $(LUA_CFLAGS) $(WARNINGS) \
   $(CFLAGS) $(LDFLAGS)
 LINK_HOST = @echo "link $@" && mkdir -p $(@D) && \
-  $(HOST_CC) -o $@ $(filter %.c,$^) $(ARCHIVE) $(HOST_LIBS) $(LUA_LIBS) $(VECTOR_LIBS) -lm
+  $(HOST_CC) -o $@ $(filter %.c,$^) $(ARCHIVE) $(HOST_LIBS) $(LUA_LIBS) $(VECTOR_LIBS) -lm -ldl
 LINK_MODULE = @echo "link $@" && mkdir -p $(@D) && $(HOST_CC) -shared -fPIC -o $@ $< -lm
 
 HOSTS := $(BUILD)/embed/host $(BUILD)/embed/nc1pi0.so \

@@ -1,30 +1,13 @@
--- Runs every Lua block of the manual: a page's blocks in order, as one script.
-
+local manual = require "spec.support.manual"
 local shell = require "spec.support.shell"
 
--- Enough of busted for the pages that show specs.
-local PRELUDE = [[
-assert = require "luassert"
-function describe(_, body) body() end
-it = describe
-]]
-
 describe("the manual", function()
-  for page in shell.run("ls README.md docs/*.md"):gmatch("[^\n]+") do
-    local text, blocks = shell.read(page), {}
-    for block in text:gmatch("\n```lua\n(.-)\n```") do
-      blocks[#blocks + 1] = block
-    end
+  for _, page in ipairs(manual.pages()) do
+    local text = shell.read(page)
+    local _, blocks = text:gsub("\n```lua\n", "")
 
-    if #blocks > 0 then
-      it("runs " .. page, function()
-        local folder = shell.new_folder()
-        finally(function() shell.remove_folder(folder) end)
-        shell.write(folder .. "/page.lua", PRELUDE .. table.concat(blocks, ";\n"))
-        local output, code = shell.run(("cd %s && ln -s %s/examples %s/spec . && %s page.lua")
-          :format(shell.quote(folder), shell.quote(shell.root), shell.quote(shell.root), shell.ergodic))
-        assert.equal(0, code, output)
-      end)
+    if blocks > 0 then
+      it("runs " .. page, function() assert.equal(blocks, #manual.run(text)) end)
     end
 
     it("has no broken link in " .. page, function()

@@ -1,4 +1,5 @@
--- Writes each model's data.json. From the project's root:  bin/ergodic bench/models/generate.lua
+-- Simulates a new data.json for each model that is named, which then needs a new reference.csv too.
+-- From the project's root:  bin/ergodic bench/models/generate.lua NAME...
 local mc = require "ergodic"
 local json = require "dkjson"
 
@@ -136,9 +137,10 @@ function simulate.gaussian_process()
   return { N = #x, x = x, y = array(#x, function(i) return rounded(normal(math.sin(x[i]), 0.3)) end) }
 end
 
-for name, make in pairs(simulate) do
+assert(arg[1], "name the models whose data are to be replaced")
+for _, name in ipairs(arg) do
   mc.seed(1)
-  local data, keys = make(), {}
+  local data, keys = assert(simulate[name], name .. " is no model")(), {}
   for key in pairs(data) do
     keys[#keys + 1] = key
   end

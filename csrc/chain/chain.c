@@ -36,7 +36,7 @@ void erg_chain_recover(erg_chain *chain) {
 static void keep_draw(erg_chain *chain) {
   const erg_position *position = &chain->position;
   const erg_step_report *report = &position->report;
-  const erg_tally *tally = &position->tally;
+  const erg_step_tally *tally = &position->tally;
   const double sampler[ERG_NUTS_COLUMNS] = {
       position->density ? position->log_density : NAN,
       tally->decisions > 0 ? tally->acceptance / (double)tally->decisions : NAN,
@@ -61,7 +61,7 @@ static void keep_proposal(erg_chain *chain) {
   memcpy(row + 1 + size, position->proposal, size * sizeof *row);
 }
 
-static void add_tally(erg_tally *total, const erg_tally *more) {
+static void add_tally(erg_step_tally *total, const erg_step_tally *more) {
   total->decisions += more->decisions;
   total->acceptance += more->acceptance;
   total->divergences += more->divergences;
@@ -74,7 +74,7 @@ static bool step(erg_chain *chain) {
   position->warming_up = chain->steps < chain->warmup;
   position->keeping = chain->draws && !position->warming_up &&
                       (chain->steps + 1 - chain->warmup) % chain->thin == 0;
-  position->tally = (erg_tally){0};
+  position->tally = (erg_step_tally){0};
   if (!chain->move->step(chain->move, position))
     return false;
   if (position->keeping && position->density && !erg_position_evaluate(position))

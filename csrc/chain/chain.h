@@ -15,8 +15,8 @@ struct erg_chain {
   erg_move *move;
   size_t warmup;
   size_t thin;
-  size_t steps;    /* taken so far, warm-up included */
-  erg_tally tally; /* of the steps after warm-up */
+  size_t steps;         /* taken so far, warm-up included */
+  erg_step_tally tally; /* of the steps after warm-up */
   double warmup_seconds;
   double sampling_seconds;
   bool failed; /* a move met a density that is not finite */

@@ -13,7 +13,7 @@ typedef struct {
   size_t divergences;
   size_t invalid;
   size_t evaluations;
-} erg_tally;
+} erg_step_tally;
 
 typedef struct {
   erg_target *density; /* NULL if no move needs it */
@@ -27,7 +27,7 @@ typedef struct {
   /* About the step in progress. */
   bool warming_up;
   bool keeping;
-  erg_tally tally;
+  erg_step_tally tally;
   erg_step_report report; /* of the last kernel */
   double *proposal;       /* where to note the values last proposed, or NULL */
   erg_pulse *pulse;       /* through which a long step can be stopped */

@@ -1,5 +1,8 @@
 #include "stats/binomial_tails.h"
 
+#include <float.h>
+#include <gsl/gsl_cdf.h>
+
 #include "base/incomplete.h"
 
 /* P(X >= least), or if `complement` P(X < least). */
@@ -23,4 +26,9 @@ double erg_binomial_tail(double count, double trials, double log_odds, double sh
 
 double erg_binomial_p_value(double count, double trials, double log_odds) {
   return fmin(1, 2 * erg_binomial_tail(count, trials, log_odds, 1));
+}
+
+double erg_binomial_score(double count, double trials, double log_odds, erg_stream *stream) {
+  double tail = erg_binomial_tail(count, trials, log_odds, erg_stream_uniform(stream));
+  return gsl_cdf_ugaussian_Pinv(fmin(fmax(tail, DBL_MIN), 1 - DBL_EPSILON));
 }

@@ -7,8 +7,6 @@
  * common, and the cumulative shares see a small shift across many cells. */
 #include "stats/cells.h"
 
-#include <float.h>
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 #include "base/incomplete.h"
@@ -19,12 +17,6 @@
 
 /* Smaller cells would add more randomisation than evidence, so neighbours are pooled. */
 #define LEAST_EXPECTED 2.0
-
-/* A normal score, up to its sign. */
-static double normal_score(double count, double trials, double log_odds, erg_stream *stream) {
-  double tail = erg_binomial_tail(count, trials, log_odds, erg_stream_uniform(stream));
-  return gsl_cdf_ugaussian_Pinv(fmin(fmax(tail, DBL_MIN), 1 - DBL_EPSILON));
-}
 
 /* `after[i]` is the probability of the cells after i. */
 static double test_pools(const erg_cells *cells, const double *after, erg_stream *stream,
@@ -38,7 +30,7 @@ static double test_pools(const erg_cells *cells, const double *after, erg_stream
     count += cells->count[i];
     if (weight < least)
       continue;
-    double score = normal_score(count, left, log(weight / after[i]), stream);
+    double score = erg_binomial_score(count, left, log(weight / after[i]), stream);
     result->chi_square += score * score;
     result->freedom++;
     left -= count;

@@ -68,7 +68,7 @@ erg_features erg_features_fit(const erg_pilot *pilot, erg_arena *arena) {
 
 static void fill_residuals(const erg_features *self, const double *row, double *values) {
   for (size_t j = 0; j < self->columns; j++)
-    self->scratch[j] = erg_standardise(&self->column_bins[j], row[j]);
+    self->scratch[j] = erg_in_spreads(&self->column_bins[j], row[j]);
   for (size_t i = 0; i < self->residual_count; i++)
     values[i] = erg_residual_of(&self->residuals[i], self->column_bins, row, self->scratch);
 }

@@ -28,7 +28,7 @@ static void fill_cross_products(const selection *self, const double *table, erg_
   for (size_t i = 0; i < self->rows; i++) {
     double largest = outlying;
     for (size_t j = 0; j < self->columns; j++) {
-      row[j] = erg_standardise(&self->bins[j], table[i * self->columns + j]);
+      row[j] = erg_in_spreads(&self->bins[j], table[i * self->columns + j]);
       largest = fabs(row[j]) > largest ? fabs(row[j]) : largest;
     }
     double weight = (outlying / largest) * (outlying / largest);

@@ -23,7 +23,7 @@ size_t erg_fit_residuals(const double *table, size_t rows, size_t columns, size_
                          const erg_bins *bins, erg_residual *residuals, erg_arena *arena);
 
 /* A value in spreads from the centre; 0 if it is absent, infinite or of a constant column. */
-static inline double erg_standardise(const erg_bins *bins, double value) {
+static inline double erg_in_spreads(const erg_bins *bins, double value) {
   double standard = (value - bins->centre) / bins->spread;
   return isfinite(standard) ? standard : 0;
 }

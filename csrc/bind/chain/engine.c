@@ -25,14 +25,14 @@ static void build_move(lua_State *L, erg_engine *engine, erg_lua_arena *memory) 
   erg_chain *chain = &engine->chain;
   erg_target *density = chain->position.density;
   lua_getfield(L, 1, "data_box");
-  erg_builder builder = {.L = L,
-                         .context = engine->context,
-                         .memory = memory,
-                         .data_box = lua_gettop(L),
-                         .shape = engine->shape,
-                         .density = density,
-                         .prior = erg_object_field(L, 1, "prior", ERG_DRAWS),
-                         .warmup = chain->warmup};
+  erg_move_builder builder = {.L = L,
+                              .context = engine->context,
+                              .memory = memory,
+                              .data_box = lua_gettop(L),
+                              .shape = engine->shape,
+                              .density = density,
+                              .prior = erg_object_field(L, 1, "prior", ERG_DRAWS),
+                              .warmup = chain->warmup};
   lua_getfield(L, 1, "move");
   chain->move = erg_build_move(&builder, lua_gettop(L));
   if (chain->sampler_columns == ERG_NUTS_COLUMNS) {

@@ -22,7 +22,7 @@ typedef struct {
   erg_adapter *adapter;
 } kernel_parts;
 
-static void build_metropolis(erg_builder *builder, int plan, kernel_parts *parts) {
+static void build_metropolis(erg_move_builder *builder, int plan, kernel_parts *parts) {
   lua_State *L = builder->L;
   erg_spread *spread = erg_spread_new(parts->arena, parts->dim, erg_flag_field(L, plan, "dense"));
   lua_getfield(L, plan, "factor");
@@ -35,7 +35,7 @@ static erg_spread *spread_to_learn(const kernel_parts *parts) {
   return erg_spread_new(parts->arena, parts->dim, parts->dim <= ERG_SPREAD_MOST_DENSE);
 }
 
-static void build_adaptive_metropolis(erg_builder *builder, int plan, kernel_parts *parts) {
+static void build_adaptive_metropolis(erg_move_builder *builder, int plan, kernel_parts *parts) {
   (void)builder;
   (void)plan;
   erg_spread *spread = spread_to_learn(parts);
@@ -43,7 +43,7 @@ static void build_adaptive_metropolis(erg_builder *builder, int plan, kernel_par
   parts->adapter = erg_metropolis_warmup_new(parts->arena, spread, &parts->warmup);
 }
 
-static void build_slice(erg_builder *builder, int plan, kernel_parts *parts) {
+static void build_slice(erg_move_builder *builder, int plan, kernel_parts *parts) {
   (void)builder;
   (void)plan;
   erg_spread *spread = spread_to_learn(parts);
@@ -51,7 +51,7 @@ static void build_slice(erg_builder *builder, int plan, kernel_parts *parts) {
   parts->adapter = erg_slice_warmup_new(parts->arena, spread, &parts->warmup);
 }
 
-static void build_nuts(erg_builder *builder, int plan, kernel_parts *parts) {
+static void build_nuts(erg_move_builder *builder, int plan, kernel_parts *parts) {
   static const char *const metrics[] = {[ERG_METRIC_DIAGONAL] = "diagonal",
                                         [ERG_METRIC_LOW_RANK] = "low_rank",
                                         [ERG_METRIC_DENSE] = "dense",
@@ -69,7 +69,7 @@ static void build_nuts(erg_builder *builder, int plan, kernel_parts *parts) {
   builder->nuts = parts->kernel;
 }
 
-typedef void kernel_maker(erg_builder *builder, int plan, kernel_parts *parts);
+typedef void kernel_maker(erg_move_builder *builder, int plan, kernel_parts *parts);
 
 static kernel_maker *find_maker(const char *name) {
   static const struct {
@@ -85,7 +85,7 @@ static kernel_maker *find_maker(const char *name) {
   return NULL;
 }
 
-erg_move *erg_build_kernel_move(erg_builder *builder, int plan, const char *name) {
+erg_move *erg_build_kernel_move(erg_move_builder *builder, int plan, const char *name) {
   lua_State *L = builder->L;
   kernel_maker *make = find_maker(name);
   if (!make) {

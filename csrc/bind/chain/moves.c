@@ -5,7 +5,7 @@
 #include "bind/fields.h"
 
 /* The Lua side limits the nesting. */
-static erg_move *build_scan(erg_builder *builder, int plan) {
+static erg_move *build_scan(erg_move_builder *builder, int plan) {
   lua_State *L = builder->L;
   erg_arena *arena = &builder->memory->arena;
   lua_getfield(L, plan, "parts");
@@ -20,10 +20,10 @@ static erg_move *build_scan(erg_builder *builder, int plan) {
   return erg_scan_move(arena, parts, count, erg_flag_field(L, plan, "random"));
 }
 
-erg_move *erg_build_move(erg_builder *builder, int plan) {
+erg_move *erg_build_move(erg_move_builder *builder, int plan) {
   static const struct {
     const char *kind;
-    erg_move *(*build)(erg_builder *builder, int plan);
+    erg_move *(*build)(erg_move_builder *builder, int plan);
   } moves[] = {{"gibbs", build_scan},
                {"function", erg_build_function_move},
                {"proposal", erg_build_proposal_move},

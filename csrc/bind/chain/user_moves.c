@@ -96,7 +96,8 @@ static bool step_opaque(erg_move *move, erg_position *position) {
 }
 
 /* The description holds `call`, `what`, and in `held` an array of { index, name }. */
-static erg_move *build(erg_builder *builder, int plan, bool (*step)(erg_move *, erg_position *)) {
+static erg_move *build(erg_move_builder *builder, int plan,
+                       bool (*step)(erg_move *, erg_position *)) {
   lua_State *L = builder->L;
   erg_arena *arena = &builder->memory->arena;
   user_move *self = ERG_NEW(arena, user_move, 1);
@@ -120,14 +121,14 @@ static erg_move *build(erg_builder *builder, int plan, bool (*step)(erg_move *, 
   return &self->move;
 }
 
-erg_move *erg_build_function_move(erg_builder *builder, int plan) {
+erg_move *erg_build_function_move(erg_move_builder *builder, int plan) {
   return build(builder, plan, step_function);
 }
 
-erg_move *erg_build_proposal_move(erg_builder *builder, int plan) {
+erg_move *erg_build_proposal_move(erg_move_builder *builder, int plan) {
   return build(builder, plan, step_proposal);
 }
 
-erg_move *erg_build_opaque_move(erg_builder *builder, int plan) {
+erg_move *erg_build_opaque_move(erg_move_builder *builder, int plan) {
   return build(builder, plan, step_opaque);
 }

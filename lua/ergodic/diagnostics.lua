@@ -58,7 +58,10 @@ end
 ---@return ergodic.Draws
 local function as_chain(call, what, array)
   local draws = diagnostics.as_draws(call, what, array)
-  return draws:rows() > 0 and draws or errors.raise("%s: %s is empty", call, what)
+  if draws:rows() == 0 then
+    errors.raise("%s: %s is empty", call, what)
+  end
+  return draws
 end
 
 ---Summarises one quantity from its chains, which are arrays of numbers. Returns `mean`, `sd`, `q05`, `q50`, `q95`,

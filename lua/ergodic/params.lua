@@ -22,8 +22,8 @@ local Param = { __name = "ergodic.param" }
 ---@return string
 function Param.__tostring(self)
   local arguments = self.call == "mc.interval" and { ("%g, %g"):format(self.lo, self.hi) } or {}
-  arguments[#arguments + 1] = self.rank == 2 and self.rows or nil
-  arguments[#arguments + 1] = self.rank > 0 and self.columns or nil
+  arguments[#arguments + 1] = self.rank == 2 and tostring(self.rows) or nil
+  arguments[#arguments + 1] = self.rank > 0 and tostring(self.columns) or nil
   return ("%s(%s)"):format(self.call, table.concat(arguments, ", "))
 end
 
@@ -97,7 +97,10 @@ function params.interval(lo, hi, n, columns)
   elseif has_lo and has_hi and hi - lo == math.huge then
     errors.raise("mc.interval: hi - lo overflows; use math.huge for an end without a bound")
   end
-  local constraint = has_lo and (has_hi and "interval" or "above") or has_hi and "below" or "real"
+  local constraint = has_hi and "below" or "real"
+  if has_lo then
+    constraint = has_hi and "interval" or "above"
+  end
   return new("mc.interval", constraint, lo, hi, n, columns)
 end
 

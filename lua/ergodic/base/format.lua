@@ -148,7 +148,7 @@ end
 
 ---A metatable for a result that prints as a line of these fields, without those that are nil.
 ---@param fields string[] their values are numbers or names
----@return metatable
+---@return any metatable
 function format.record(fields)
   local function show(record)
     local parts = {}

@@ -116,7 +116,7 @@ options.seed.wants = "a whole number"
 ---@param rules table<string, ergodic.Rule>
 local function refuse_unknown(call, key, rules)
   local names = tables.sorted_keys(rules)
-  local hint = spelling.hint(key, names) or "the options are " .. table.concat(names, ", ")
+  local hint = spelling.hint(key, names) or ("the options are " .. table.concat(names, ", "))
   errors.raise("%s: unknown option %s; %s", call, errors.describe(key), hint)
 end
 

@@ -56,6 +56,22 @@ local function format_key(key)
   return type(key) == "string" and key:match("^[%a_][%w_]*$") or "[" .. format_item(key) .. "]"
 end
 
+---A table on one line if it fits, and otherwise on several.
+---@param label string
+---@param items string[]
+---@param depth integer
+---@param is_flat boolean whether items may share a line
+---@return string
+local function lay_out(label, items, depth, is_flat)
+  local indent = ("  "):rep(depth)
+  local line = label .. "{ " .. table.concat(items, " ") .. " }"
+  if #indent + format.width(line) <= screen.columns() and not line:find("\n") then
+    return line
+  end
+  local body = format.fill(items, indent, indent, is_flat and screen.columns() or 0)
+  return ("%s{\n%s\n%s}"):format(label, body, indent:sub(3))
+end
+
 ---@param value any
 ---@param depth integer
 ---@param label string what precedes the value on its line
@@ -88,13 +104,7 @@ local function format_nested(value, depth, label, open)
   end
   items[#items] = items[#items]:sub(1, -2)
 
-  local indent = ("  "):rep(depth)
-  local line = label .. "{ " .. table.concat(items, " ") .. " }"
-  if #indent + format.width(line) <= screen.columns() and not line:find("\n") then
-    return line
-  end
-  local body = format.fill(items, indent, indent, is_flat and screen.columns() or 0)
-  return ("%s{\n%s\n%s}"):format(label, body, indent:sub(3))
+  return lay_out(label, items, depth, is_flat)
 end
 
 ---@param value any

@@ -1,11 +1,11 @@
 -- Finds the bucket that holds a trial's success probability, as Gandy, Hahn and Ding (2020) do.
 
 local buckets = require "ergodic.expect.buckets"
-local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
+local settings = require "ergodic.expect.settings"
 
 local DEFAULT_EPSILON = 1e-3
 
@@ -59,7 +59,7 @@ end
 ---@return ergodic.Report
 local function run_test(call, trial, given)
   options.check_type(call, "trial", trial, "function")
-  local opts = common.check(call, given, RULES)
+  local opts = settings.check(call, given, RULES)
   opts.level = math.min(opts.level or 1, opts.epsilon or opts.level or DEFAULT_EPSILON)
   local list = buckets.check(call, opts.buckets, opts.ok)
   local found = core.with_streams(core.streams(opts.seed, "trials"), locate, call, trial, list, opts)

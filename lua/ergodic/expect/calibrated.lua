@@ -1,6 +1,5 @@
 -- Simulation-based calibration: the state that made the data should look like one more draw from their fit.
 
-local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local evidence = require "ergodic.expect.calibrated.evidence"
@@ -11,6 +10,7 @@ local options = require "ergodic.base.options"
 local patience = require "ergodic.expect.patience"
 local replicate = require "ergodic.expect.calibrated.replicate"
 local report = require "ergodic.expect.report"
+local settings = require "ergodic.expect.settings"
 local statistics = require "ergodic.expect.statistics"
 local tables = require "ergodic.base.tables"
 local workers = require "ergodic.base.workers"
@@ -171,7 +171,7 @@ local function run_test(call, model, given)
   for _, name in ipairs({ "genprior", "gendata" }) do
     options.check_type(call, "model." .. name, model[name], "function")
   end
-  local opts = common.check(call, given, RULES)
+  local opts = settings.check(call, given, RULES)
   local setup = { call = call, model = model, opts = opts, fit = fitter.new(call, model, opts) }
   return guard.call(core.streams(opts.seed, "calibration"), calibrate, setup)
 end

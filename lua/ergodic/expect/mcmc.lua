@@ -1,6 +1,5 @@
 -- Tests of a Markov kernel: does it keep the posterior, and is it reversible?
 
-local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local diagnosis = require "ergodic.expect.mcmc.diagnosis"
 local errors = require "ergodic.base.errors"
@@ -11,6 +10,7 @@ local models = require "ergodic.model"
 local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
 local session = require "ergodic.expect.mcmc.session"
+local settings = require "ergodic.expect.settings"
 local statistics = require "ergodic.expect.statistics"
 local tables = require "ergodic.base.tables"
 local worth = require "ergodic.expect.mcmc.worth"
@@ -137,7 +137,7 @@ end
 ---@param rules table<string, ergodic.Rule>
 ---@return ergodic.Report
 local function run_test(call, model, given, rules)
-  local opts = common.check(call, given, rules)
+  local opts = settings.check(call, given, rules)
   model = check_model(call, model, opts)
   local ok, result = pcall(guard.call, core.streams(opts.seed, "test"), test_and_follow_up, call, model, opts)
   if ok then

@@ -66,7 +66,7 @@ end
 function Fit:column(name, call)
   local column = self:cached("columns", number_columns)[name]
   if not column then
-    local hint = spelling.hint(name, self.names) or "the names are " .. format.list(self.names)
+    local hint = spelling.hint(name, self.names) or ("the names are " .. format.list(self.names))
     errors.raise("%s: nothing is named %s; %s", call or "fit", errors.describe(name), hint)
   end
   return column

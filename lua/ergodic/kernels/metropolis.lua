@@ -6,6 +6,8 @@ local kernels = require "ergodic.kernels"
 local options = require "ergodic.base.options"
 local tables = require "ergodic.base.tables"
 
+local SYMMETRY_TOLERANCE = 1e-8
+
 local is_positive = options.between(0, math.huge).accepts
 
 ---@param value any
@@ -35,14 +37,15 @@ local metropolis = {
 ---@param cov number[][]
 ---@return number[] factor row after row
 local function factorise(cov)
-  local entries = {}
+  local entries, sds = {}, {}
   for i, row in ipairs(cov) do
-    for j, entry in ipairs(row) do
-      if math.abs(entry - cov[j][i]) > 1e-8 * math.abs(cov[i][i]) ^ 0.5 * math.abs(cov[j][j]) ^ 0.5 then
-        errors.raise("mc.metropolis: cov must be symmetric, but [%d][%d] and [%d][%d] differ", i, j, j, i)
+    sds[i] = math.sqrt(math.abs(row[i]))
+    for j = 1, i - 1 do
+      if math.abs(row[j] - cov[j][i]) > SYMMETRY_TOLERANCE * sds[i] * sds[j] then
+        errors.raise("mc.metropolis: cov must be symmetric, but [%d][%d] and [%d][%d] differ", j, i, i, j)
       end
-      entries[#entries + 1] = entry
     end
+    tables.extend(entries, row)
   end
   local factor = core.covariance_factor(entries, #cov)
   if not factor then

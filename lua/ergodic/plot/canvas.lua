@@ -48,7 +48,12 @@ end
 ---@param value number
 ---@return string
 local function shade(value)
-  return value > 0.5 and "#" or value > 0.15 and "+" or value < -0.5 and "=" or value < -0.15 and "-" or " "
+  if math.abs(value) > 0.5 then
+    return value > 0 and "#" or "="
+  elseif math.abs(value) > 0.15 then
+    return value > 0 and "+" or "-"
+  end
+  return " "
 end
 
 ---Where several values share a character, it shows the strongest.

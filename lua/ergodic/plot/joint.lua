@@ -84,11 +84,11 @@ local function parameter_number(fit, name)
   return number
 end
 
----A Metropolis chain's proposals in two parameters, or in one against the step's number.
 ---@param fit ergodic.Fit
----@param names string[]
----@return ergodic.Figure
-function joint.walk(fit, names, settings)
+---@return table[] proposals of the chain that the settings choose
+---@return integer first
+---@return integer last
+local function chosen_steps(fit, settings)
   local chain = settings.chain or 1
   local proposals = fit.proposals and fit.proposals[chain] or {}
   if #proposals == 0 then
@@ -99,6 +99,15 @@ function joint.walk(fit, names, settings)
   if first > last then
     errors.raise("fit:plot: there are no steps from %d to %d; the chain has %d", first, last, #proposals)
   end
+  return proposals, first, last
+end
+
+---A Metropolis chain's proposals in two parameters, or in one against the step's number.
+---@param fit ergodic.Fit
+---@param names string[]
+---@return ergodic.Figure
+function joint.walk(fit, names, settings)
+  local proposals, first, last = chosen_steps(fit, settings)
   local across, up = names[2] and parameter_number(fit, names[1]), parameter_number(fit, names[#names])
   local earlier, tries, path = points(colours.grey, "earlier"), layers.lines(), layers.lines(colours.blue)
   local accepted, rejected = points(colours.blue, "accepted", "o"), points(colours.red, "rejected", "x")

@@ -53,11 +53,12 @@ local function lacking(names, truth, draw)
   return ""
 end
 
----Runs a replicate. Call it inside `core.with_streams`.
 ---@param setup ergodic.Calibration
 ---@param number integer
----@return ergodic.CalibrationOutcome
-function replicate.run(setup, number)
+---@return any state
+---@return any data
+---@return number[] truth the state's statistics
+local function simulate(setup, number)
   core.switch_streams(setup.opts.seed, "calibration", number)
   local state = core.copy(setup.model.genprior())
   if state == nil then
@@ -68,8 +69,15 @@ function replicate.run(setup, number)
   if problem then
     errors.raise("%s: %s", setup.call, problem)
   end
-  local truth = true_rows[1]
+  return state, data, true_rows[1]
+end
 
+---Runs a replicate. Call it inside `core.with_streams`.
+---@param setup ergodic.Calibration
+---@param number integer
+---@return ergodic.CalibrationOutcome
+function replicate.run(setup, number)
+  local state, data, truth = simulate(setup, number)
   local rows, steps = {}, 0
   for side = 1, 2 do
     local fitted = setup.fit(data)
@@ -80,6 +88,7 @@ function replicate.run(setup, number)
       local text = "the fit returned a state that holds " .. errors.describe(fitted.not_finite)
       return { kind = "invalid", steps = steps, text = text }
     end
+    local problem
     rows[side], problem = evaluate(setup, "the fit", fitted.states, data)
     if problem then
       return { kind = "invalid", steps = steps, text = problem }

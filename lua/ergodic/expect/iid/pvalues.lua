@@ -1,10 +1,11 @@
 -- The published sequential rule around the user's own test.
 
-local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
+local sequential = require "ergodic.expect.sequential"
+local settings = require "ergodic.expect.settings"
 
 ---@param call string
 ---@param n integer
@@ -58,10 +59,10 @@ end
 ---@return ergodic.Report
 return function(call, pvalues, given)
   options.check_value(call, "pvalues", pvalues, options.required(options.typed("function")))
-  local opts = common.check(call, given)
+  local opts = settings.check(call, given)
   local streams = core.streams(opts.seed, "p-values")
   local p_values, names, size
-  local outcome = common.sequential(opts, function(n)
+  local outcome = sequential.run(opts, function(n)
     p_values, names = read_p_values(call, n, core.with_streams(streams, pvalues, n))
     size = n
     return p_values

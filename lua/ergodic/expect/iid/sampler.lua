@@ -1,10 +1,11 @@
 -- What the tests of independent draws share: calling the sampler, and checking what it returns.
 
-local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
 local report = require "ergodic.expect.report"
+local sequential = require "ergodic.expect.sequential"
+local settings = require "ergodic.expect.settings"
 
 local MOST_DRAWS = 100000000
 
@@ -30,7 +31,7 @@ sampler.closure = options.required(options.typed("function"))
 ---@return ergodic.SamplerTest
 function sampler.new(call, title, draw, given, own_rules)
   options.check_value(call, "sampler", draw, sampler.closure)
-  local opts = common.check(call, given, own_rules)
+  local opts = settings.check(call, given, own_rules)
   if opts.maxseqsteps > 1 and opts.n * opts.incn > MOST_DRAWS then
     errors.raise("%s: n * incn must be at most %d, got %.0f", call, MOST_DRAWS, opts.n * opts.incn)
   end
@@ -95,7 +96,7 @@ end
 ---@return ergodic.Report
 function SamplerTest:decide(statistic, look, if_passed)
   local finding
-  local outcome = common.sequential(self.opts, function(n)
+  local outcome = sequential.run(self.opts, function(n)
     finding = look(n)
     return { finding.p_value }
   end)

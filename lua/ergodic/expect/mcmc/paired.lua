@@ -29,6 +29,29 @@ end
 local Ledger = {}
 Ledger.__index = Ledger
 
+---@param session ergodic.Session
+---@param count integer of books
+---@param reversible boolean
+---@return ergodic.Ledger
+local function new_ledger(session, count, reversible)
+  local books, least_stake = {}, math.min(0.2, 3 / math.sqrt(session.opts.n))
+  for i = 1, count do
+    books[i] = core.book(session.stats.features, least_stake, reversible)
+  end
+  return setmetatable({ books = books, reversal_weight = reversible and REVERSAL_WEIGHT or 0 }, Ledger)
+end
+
+---@param blocks string[]
+---@param shares ergodic.Share[]
+function Ledger:add(blocks, shares)
+  local main, long = self.books[1], self.books[2]
+  main:add(blocks[1], shares[1].plan)
+  if long then
+    main:add(blocks[2], shares[2].plan, LONG_TRUST)
+    long:add(blocks[2], shares[2].plan)
+  end
+end
+
 ---The weighted sum of a book's method over all books.
 ---@param method "wealth"|"doubt"
 ---@param argument? number
@@ -57,31 +80,23 @@ end
 ---@param reversible boolean
 ---@return ergodic.MethodFinding?
 function paired.run(session, reversible)
-  local opts, features = session.opts, session.stats.features
+  local opts = session.opts
   local steps, shares = (reversible and schedule.for_reversibility or schedule.for_invariance)(session)
   if session.fault then
     return nil
   end
-  local bets = setmetatable({ books = {}, reversal_weight = reversible and REVERSAL_WEIGHT or 0 }, Ledger)
-  for i = 1, #shares do
-    bets.books[i] = core.book(features, math.min(0.2, 3 / math.sqrt(opts.n)), reversible)
-  end
-  local main, long = bets.books[1], bets.books[2]
+  local bets = new_ledger(session, #shares, reversible)
   local effect, most = sought_effect(#session.stats.list), opts.n << (opts.maxseqsteps - 1)
   local peak, doubt = 1, 1
   session:run(shares, most, function(blocks)
-    main:add(blocks[1], shares[1].plan)
-    if long then
-      main:add(blocks[2], shares[2].plan, LONG_TRUST)
-      long:add(blocks[2], shares[2].plan)
-    end
+    bets:add(blocks, shares)
     peak = math.max(peak, bets:total("wealth"))
     if peak * opts.level >= 1 or session.replicates < opts.n then
       return peak * opts.level >= 1
     end
     doubt = bets:total("doubt", effect * math.sqrt(session.replicates / opts.n))
     return doubt < PASSING_DOUBT
-      and (session.replicates >= PATIENCE * opts.n or session:informative(main) >= ENOUGH_MOVES)
+      and (session.replicates >= PATIENCE * opts.n or session:informative(bets.books[1]) >= ENOUGH_MOVES)
   end)
   return {
     failed = peak * opts.level >= 1,

@@ -1,8 +1,8 @@
 -- The tests of Gandy and Scott (2020): two samples for invariance, ranks for reversibility.
 
-local common = require "ergodic.expect.common"
 local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
+local sequential = require "ergodic.expect.sequential"
 local tables = require "ergodic.base.tables"
 local thinning = require "ergodic.expect.mcmc.thinning"
 
@@ -40,6 +40,38 @@ local function check_size(session, rows)
 end
 
 ---@param session ergodic.Session
+---@param plan ergodic.ReplicatePlan
+---@param book ergodic.core.Book gains every block
+---@return ergodic.SequentialOutcome
+local function look_until_decided(session, plan, book)
+  local opts, features = session.opts, session.stats.features
+  local function draw(n)
+    local blocks = session:collect(plan, n, BATCH)
+    for _, block in ipairs(blocks) do
+      book:add(block, plan)
+    end
+    return blocks
+  end
+
+  local outcome = sequential.run(opts, function(n, stage)
+    local block = table.concat(draw(n))
+    if session.fault then
+      return { 0 }
+    end
+    core.switch_streams(opts.seed, "ties", stage)
+    return plan.two_way and features:rank_p_values(block, plan) or features:ks_p_values(block, plan)
+  end)
+  -- The rule's later thresholds rest on its stopping now, so these looks are only for a sign of life.
+  for _ = outcome.stages + 1, opts.maxseqsteps do
+    if outcome.failed or session.fault or session:informative(book) > 0 then
+      break
+    end
+    draw(math.ceil(opts.n * opts.incn))
+  end
+  return outcome
+end
+
+---@param session ergodic.Session
 ---@param reversible boolean
 ---@return ergodic.MethodFinding?
 function published.run(session, reversible)
@@ -52,29 +84,7 @@ function published.run(session, reversible)
   local plan = make_plan(opts, steps, reversible)
   local book = core.book(features, 0.5) -- only to describe what is seen
 
-  local function draw(n)
-    local blocks = session:collect(plan, n, BATCH)
-    for _, block in ipairs(blocks) do
-      book:add(block, plan)
-    end
-    return blocks
-  end
-
-  local outcome = common.sequential(opts, function(n, stage)
-    local block = table.concat(draw(n))
-    if session.fault then
-      return { 0 }
-    end
-    core.switch_streams(opts.seed, "ties", stage)
-    return reversible and features:rank_p_values(block, plan) or features:ks_p_values(block, plan)
-  end)
-  -- The rule's later thresholds rest on its stopping now, so these looks are only for a sign of life.
-  for _ = outcome.stages + 1, opts.maxseqsteps do
-    if outcome.failed or session.fault or session:informative(book) > 0 then
-      break
-    end
-    draw(math.ceil(opts.n * opts.incn))
-  end
+  local outcome = look_until_decided(session, plan, book)
   return {
     failed = outcome.failed,
     p_value = outcome.p_value,

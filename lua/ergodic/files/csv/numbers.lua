@@ -149,7 +149,10 @@ local function settle_marks(sheet, columns)
   for _, column in pairs(columns) do
     proven[column.mark] = proven[column.mark] or column.proven
   end
-  local agreed = proven["."] and not proven[","] and "." or proven[","] and not proven["."] and ","
+  local agreed -- the one mark that some column proves
+  if not (proven["."] and proven[","]) then
+    agreed = proven["."] and "." or proven[","] and ","
+  end
   local point_is_usual = sheet.separator ~= ";" and not proven[","]
   for index = 1, #sheet.names do
     local column = columns[index]

@@ -32,14 +32,36 @@ local function numbers(cells, first, last)
   return values
 end
 
--- Adds a line to `misses` unless the call gives `expected`, on a number and on an array.
+local function is_close(got, expected, tolerance)
+  return got == expected or math.type(got) == "float" and math.abs(got / expected - 1) <= tolerance
+end
+
+-- Enough copies for vector code, and a power of two, so that a sum of them is exact.
+local COPIES = 16
+
+local function copies(value)
+  local array = {}
+  for i = 1, COPIES do
+    array[i] = value
+  end
+  return array
+end
+
+local function from_arrays(call, ...)
+  local result = call(...)
+  return type(result) == "table" and result[1] or result / COPIES
+end
+
+-- Adds a line to `misses` unless the call gives `expected`, on a number and on arrays.
 local function check(misses, line, call, arguments, expected, tolerance)
-  local got = call(table.unpack(arguments))
-  local from_array = call({ arguments[1] }, table.unpack(arguments, 2))
-  from_array = type(from_array) == "table" and from_array[1] or from_array
-  local close = math.type(got) == "float" and math.abs(got / expected - 1) <= tolerance
-  if not (got == expected or close) or from_array ~= got then
-    misses[#misses + 1] = ("%s gave %.17g"):format(line, got)
+  local x, first = arguments[1], arguments[2]
+  local got, single = call(table.unpack(arguments)), call({ x }, table.unpack(arguments, 2))
+  local many = from_arrays(call, copies(x), table.unpack(arguments, 2))
+  local varying = from_arrays(call, x, copies(first), table.unpack(arguments, 3))
+  for _, value in ipairs { got, many, varying } do
+    if not is_close(value, expected, tolerance) or (type(single) == "table" and single[1] or single) ~= got then
+      misses[#misses + 1] = ("%s gave %.17g"):format(line, value)
+    end
   end
 end
 

@@ -29,7 +29,7 @@ local function check_case(case, n)
   local family, arguments = mc[case[1]], { table.unpack(case, 2) }
   arguments[#case] = n
   goodness.family(family.draw(table.unpack(arguments)), family, table.unpack(case, 2))
-  -- With a parameter for each draw, a discrete family uses no table of its cdf.
+  -- With a parameter for each draw, no family inverts its cdf.
   arguments[1] = {}
   for i = 1, n do
     arguments[1][i] = case[2]
@@ -55,6 +55,31 @@ describe("draws", function()
   it("follow every family in larger samples #slow", function()
     for _, case in ipairs(cases) do
       check_case(case, 300000)
+    end
+  end)
+
+  it("follow the pieces of a quantile in a long array", function()
+    goodness.family(mc.cauchy.draw(1, 2, 200000), mc.cauchy, 1, 2)
+    goodness.family(mc.truncated_normal.draw(1, 2, 0, 3, 200000), mc.truncated_normal, 1, 2, 0, 3)
+  end)
+
+  it("follow each of several Poisson means in one array", function()
+    local means, logs, by_mean = { 0.005, 0.02, 3, 23.9, 24, 500 }, {}, {}
+    for i = 1, 120000 do
+      logs[i] = math.log(means[i % #means + 1])
+    end
+    for i, count in ipairs(mc.poisson_log.draw(logs)) do
+      by_mean[logs[i]] = by_mean[logs[i]] or {}
+      table.insert(by_mean[logs[i]], count)
+    end
+    for _, mean in ipairs(means) do
+      goodness.family(by_mean[math.log(mean)], mc.poisson, mean)
+    end
+  end)
+
+  it("follow the Poisson one at a time", function()
+    for _, mean in ipairs { 0.3, 9.9, 10 } do
+      goodness.family(map(mc.normal.draw(0, 1, 30000), function() return mc.poisson.draw(mean) end), mc.poisson, mean)
     end
   end)
 

@@ -72,6 +72,75 @@ describe("a long array", function()
   end)
 end)
 
+describe("vector code", function()
+  local AWKWARD = {
+    0, -0.0, 1, -1, 0.5, 2, 3, 1e-320, 1e-305, 1e-17, 1 - 2 ^ -53, 99, 100, 710, -750, 1e31, 1e160, 1e308,
+  }
+
+  local function assert_close(expected, got, tolerance)
+    local same = got == expected or (got ~= got and expected ~= expected)
+    assert(same or math.abs(got / expected - 1) < tolerance, ("%.17g, not %.17g"):format(got, expected))
+  end
+
+  for _, name in ipairs { "lgamma", "log1p", "expm1", "logit", "inv_logit" } do
+    it("gives the " .. name .. " of one number at a time", function()
+      mc.seed(1)
+      local x = table.move(AWKWARD, 1, #AWKWARD, 1, { [#AWKWARD + 1] = huge, [#AWKWARD + 2] = -huge })
+      for _, more in ipairs { { nan }, mc.cauchy.draw(0, 3, 2000), mc.beta.draw(0.2, 0.5, 2000) } do
+        table.move(more, 1, #more, #x + 1, x)
+      end
+      for i, got in ipairs(mc[name](x)) do
+        assert_close(mc[name](x[i]), got, name == "lgamma" and 2e-14 or 2e-15)
+      end
+    end)
+  end
+
+  for _, case in ipairs {
+    { "normal", 1, 2 }, { "lognormal", 1, 2 }, { "cauchy", 1, 2 }, { "logistic", 1, 2 }, { "laplace", 1, 2 },
+    { "uniform", 0, 3 }, { "exponential", 2 }, { "weibull", 1, 2 }, { "weibull", 0.3, 1e-9 }, { "gamma", 1, 3 },
+    { "gamma", 0.5, 1e-10 }, { "gamma", 100, 1 }, { "inverse_gamma", 3, 2 }, { "chisq", 2 }, { "beta", 1, 0.5 },
+    { "beta", 2, 1 }, { "beta", 200, 300 }, { "student_t", 3, 1, 2 }, { "truncated_normal", 1, 2, 0, 3 },
+    { "bernoulli", 0 }, { "bernoulli", 1e-20 }, { "bernoulli_logit", 800 }, { "bernoulli_logit", -huge },
+    { "poisson", 0 }, { "poisson", 1e-20 }, { "poisson", 97.5 }, { "poisson_log", -huge }, { "poisson_log", 800 },
+  } do
+    it(("agrees with one number at a time at awkward values of %s"):format(table.concat(case, " ")), function()
+      local family = mc[case[1]]
+      for _, x in ipairs(AWKWARD) do
+        local array = { x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x }
+        assert_close(16 * family.logpdf(x, table.unpack(case, 2)), family.logpdf(array, table.unpack(case, 2)), 1e-12)
+        for _, name in ipairs(x >= 0 and x <= 1 and { "cdf", "sf", "quantile", "isf" } or { "cdf", "sf" }) do
+          assert_close(family[name](x, table.unpack(case, 2)), family[name](array, table.unpack(case, 2))[1], 1e-12)
+        end
+      end
+    end)
+  end
+
+  it("gives each item its own parameters", function()
+    mc.seed(1)
+    local shapes, rates = mc.lognormal.draw(3, 2, 600), mc.lognormal.draw(0, 1, 600)
+    local x, counts = mc.gamma.draw(shapes, rates), mc.poisson.draw(shapes)
+    local gamma, poisson = mc.gamma.pdf(x, shapes, rates), mc.poisson.pdf(counts, shapes)
+    local weibull = mc.weibull.cdf(x, rates, shapes)
+    for i = 1, #x do
+      assert_close(mc.gamma.pdf(x[i], shapes[i], rates[i]), gamma[i], 1e-12)
+      assert_close(mc.poisson.pdf(counts[i], shapes[i]), poisson[i], 1e-12)
+      assert_close(mc.weibull.cdf(x[i], rates[i], shapes[i]), weibull[i], 1e-12)
+    end
+  end)
+
+  it("sums exponentials across blocks, wherever the largest is", function()
+    for _, peak in ipairs { 1, 300, 1000 } do
+      local x = mc.normal.draw(-50, 1e-300, 1000)
+      x[peak] = 0
+      assert_close(999 * math.exp(-50), mc.logsumexp(x), 1e-13)
+      x[peak] = huge
+      assert.equal(huge, mc.logsumexp(x))
+      x[2] = nan
+      assert_close(nan, mc.logsumexp(x), 0)
+    end
+  end)
+end)
+
 describe("an array of locations", function()
   it("gives the same as number by number", function()
     mc.seed(1)

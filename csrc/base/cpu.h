@@ -10,12 +10,17 @@
 #define ERG_DISPATCH 0
 #endif
 
-/* Marks a static function whose loops are worth compiling once per instruction set. Clones are
- * chosen by the dynamic loader, before ThreadSanitizer has started. */
+/* Clones are chosen by the dynamic loader, before ThreadSanitizer has started. */
 #if ERG_DISPATCH && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define ERG_CLONED                                                                                 \
-  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"),                     \
-                 optimize("O3", "fp-contract=fast")))
+#define ERG_CLONES 1
+#else
+#define ERG_CLONES 0
+#endif
+#define ERG_CLONE_TARGETS target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")
+
+/* Marks a static function whose loops are worth compiling once per instruction set. */
+#if ERG_CLONES
+#define ERG_CLONED __attribute__((ERG_CLONE_TARGETS, optimize("O3", "fp-contract=fast")))
 #else
 #define ERG_CLONED
 #endif

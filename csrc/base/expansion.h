@@ -7,9 +7,6 @@
 
 #include "base/special.h"
 
-/* From this shape up, a front is written around its mode, so that no large terms cancel. */
-#define ERG_LARGE_SHAPE 100.0
-
 /* Below this shape, nearly all the mass is near 0 and 1 minus the lower tail has few digits. */
 #define ERG_TINY_SHAPE 1e-3
 

@@ -9,16 +9,24 @@
 #include <math.h>
 #include <stdbool.h>
 
+/* From this shape up, a front is written around its mode, so that no large terms cancel. */
+#define ERG_LARGE_SHAPE 100.0
+
 typedef struct {
   double x, log_x;
 } erg_magnitude;
 
-erg_magnitude erg_magnitude_of(double x);
-erg_magnitude erg_magnitude_from_log(double log_x);
+static inline erg_magnitude erg_magnitude_of(double x) {
+  return (erg_magnitude){x, log(x)};
+}
 
-/* a * b, and a / b. */
-erg_magnitude erg_product(double a, double b);
-erg_magnitude erg_quotient(double a, double b);
+static inline erg_magnitude erg_product_of(double a, double b) {
+  return (erg_magnitude){a * b, isnormal(a * b) ? log(a * b) : log(a) + log(b)};
+}
+
+static inline erg_magnitude erg_quotient_of(double a, double b) {
+  return (erg_magnitude){a / b, isnormal(a / b) ? log(a / b) : log(a) - log(b)};
+}
 
 /* x + y = 1. */
 typedef struct {

@@ -76,6 +76,26 @@ static double lower_fraction(double a, double b, erg_split at) {
   return 1 / fraction.value;
 }
 
+/* The same for a whole b, as a sum of b binomial masses, two at a time. Its steps do not wait for
+ * one another's divisions, so a short sum is quicker than the fraction. */
+static double lower_sum(double a, int b, erg_split at) {
+  double odds = at.x / at.y;
+  double term = 1;
+  double sum = 1;
+  for (int n = 1; n < b && term > 0.1 * ERG_CONVERGED * sum; n += 2) {
+    double first = (b - n) * odds / ((a + n) * (a + n + 1));
+    double second = (b - n - 1) * odds;
+    sum += term * (first * (a + n + 1 + second));
+    term *= first * second;
+  }
+  return sum / (a * at.y);
+}
+
+static double lower_ratio(double a, double b, erg_split at) {
+  bool is_short_sum = b <= 100 && a < 1e15 && b == (int)b;
+  return is_short_sum ? lower_sum(a, (int)b, at) : lower_fraction(a, b, at);
+}
+
 /* The signed root of the deviance, shifted by a sixth of the skewness. */
 static double normal_score(double a, double b, erg_split at) {
   double root = copysign(sqrt(2 * deviance(a, b, at)), -shortfall(a, b, at));
@@ -89,7 +109,7 @@ static double tail_from_below(double a, double b, erg_split at, double front, bo
     double log_share = -erg_log1p(a / b);
     return erg_tiny_shape_tail(a, log_lead + log_share, at.x, b * at.x, upper);
   }
-  double below = front > 0 ? front * lower_fraction(a, b, at) : 0;
+  double below = front > 0 ? front * lower_ratio(a, b, at) : 0;
   return upper ? 1 - below : below;
 }
 

@@ -2,22 +2,6 @@
 #include "base/incomplete.h"
 #include "base/invert.h"
 
-erg_magnitude erg_magnitude_of(double x) {
-  return (erg_magnitude){x, log(x)};
-}
-
-erg_magnitude erg_magnitude_from_log(double log_x) {
-  return (erg_magnitude){exp(log_x), log_x};
-}
-
-erg_magnitude erg_product(double a, double b) {
-  return (erg_magnitude){a * b, isnormal(a * b) ? log(a * b) : log(a) + log(b)};
-}
-
-erg_magnitude erg_quotient(double a, double b) {
-  return (erg_magnitude){a / b, isnormal(a / b) ? log(a / b) : log(a) - log(b)};
-}
-
 double erg_gamma_constant(double a) {
   if (a < ERG_LARGE_SHAPE)
     return -erg_lgamma(a);
@@ -116,7 +100,7 @@ double erg_gamma_tail(erg_gamma_shape shape, erg_magnitude at, bool upper) {
 
 static erg_tail_point at_log(const void *subject, double log_x, bool upper) {
   const erg_gamma_shape *shape = subject;
-  erg_magnitude at = erg_magnitude_from_log(log_x);
+  erg_magnitude at = {exp(log_x), log_x};
   double front = exp(erg_gamma_log_front(*shape, at));
   return (erg_tail_point){tail_with_front(shape->a, at, front, upper), front, shape->a - at.x};
 }

@@ -9,6 +9,10 @@
 
 enum { LANES = 8 };
 
+__attribute__((always_inline)) static inline double sum_of_lanes(const double *sums) {
+  return ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
+}
+
 /* Independent sums, so that the compiler may use vector instructions. */
 __attribute__((always_inline)) static inline double dot(size_t n, const double *a,
                                                         const double *b) {
@@ -19,8 +23,7 @@ __attribute__((always_inline)) static inline double dot(size_t n, const double *
     for (; i + LANES <= n; i += LANES)
       for (size_t lane = 0; lane < LANES; lane++)
         sums[lane] += a[i + lane] * b[i + lane];
-    total =
-        ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
+    total = sum_of_lanes(sums);
   }
   for (; i < n; i++)
     total += a[i] * b[i];
@@ -33,14 +36,40 @@ axpy(size_t n, double scale, const double *restrict x, double *restrict y) {
     y[i] += scale * x[i];
 }
 
+ERG_CLONED static double cloned_sum(size_t n, const double *values) {
+  double sums[LANES] = {0};
+  size_t i = 0;
+  for (; i + LANES <= n; i += LANES)
+    for (size_t lane = 0; lane < LANES; lane++)
+      sums[lane] += values[i + lane];
+  double total = sum_of_lanes(sums);
+  for (; i < n; i++)
+    total += values[i];
+  return total;
+}
+
 double erg_sum(size_t n, const double *values) {
-  double even = 0;
-  double odd = n % 2 == 1 ? values[n - 1] : 0;
-  for (size_t i = 0; i + 1 < n; i += 2) {
-    even += values[i];
-    odd += values[i + 1];
-  }
-  return even + odd;
+  return cloned_sum(n, values);
+}
+
+static inline double larger(double a, double b) {
+  return a > b ? a : b;
+}
+
+double erg_largest(size_t n, const double *values) {
+  double most[LANES];
+  for (size_t lane = 0; lane < LANES; lane++)
+    most[lane] = -INFINITY;
+  size_t i = 0;
+  for (; i + LANES <= n; i += LANES)
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < LANES; lane++)
+      most[lane] = larger(values[i + lane], most[lane]);
+  for (; i < n; i++)
+    most[0] = larger(values[i], most[0]);
+  for (size_t lane = 1; lane < LANES; lane++)
+    most[0] = larger(most[lane], most[0]);
+  return most[0];
 }
 
 ERG_CLONED static double cloned_dot(size_t n, const double *a, const double *b) {

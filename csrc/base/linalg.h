@@ -10,6 +10,9 @@
 double erg_sum(size_t n, const double *values);
 double erg_dot(size_t n, const double *a, const double *b);
 
+/* Ignores NaN, and is -infinity if nothing else is there. */
+double erg_largest(size_t n, const double *values);
+
 /* y += scale * x. They must not overlap. */
 void erg_axpy(size_t n, double scale, const double *x, double *y);
 

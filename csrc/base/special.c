@@ -5,22 +5,9 @@
 #include <math.h>
 #include <stdbool.h>
 
-/* From here up, the asymptotic series below are right to the last bit or two. */
-#define ASYMPTOTIC 10.0
-
 /* digamma(x) = log x - 1 / 2x - the sum over k of digamma_series[k] / x^(2k + 2). */
-enum { SERIES_TERMS = 7 };
-static const double digamma_series[SERIES_TERMS] = {
+static const double digamma_series[ERG_SERIES_TERMS] = {
     1.0 / 12, -1.0 / 120, 1.0 / 252, -1.0 / 240, 1.0 / 132, -691.0 / 32760, 1.0 / 12};
-static const double stirling_series[SERIES_TERMS] = {
-    1.0 / 12, -1.0 / 360, 1.0 / 1260, -1.0 / 1680, 1.0 / 1188, -691.0 / 360360, 1.0 / 156};
-
-static double series_at(const double *series, double x) {
-  double sum = 0;
-  for (int k = SERIES_TERMS - 1; k >= 0; k--)
-    sum = sum * x + series[k];
-  return sum;
-}
 
 /* Whether Gamma(x) is in GSL's table of factorials, which is quicker than any formula. */
 static bool is_tabulated(double x) {
@@ -42,20 +29,19 @@ double erg_digamma(double x) {
   if (!(x > 0))
     return isfinite(x) ? gsl_sf_psi(x) : NAN;
   double shift = 0;
-  while (x < ASYMPTOTIC) {
+  while (x < ERG_ASYMPTOTIC) {
     shift += (2 * x + 1) / (x * (x + 1));
     x += 2;
   }
   double inverse = 1 / x;
   double square = inverse * inverse;
-  return log(x) - 0.5 * inverse - square * series_at(digamma_series, square) - shift;
+  return log(x) - 0.5 * inverse - square * erg_series_at(digamma_series, square) - shift;
 }
 
 double erg_stirling_error(double x) {
-  if (x < ASYMPTOTIC)
+  if (x < ERG_ASYMPTOTIC)
     return erg_lgamma(x + 1) - (x + 0.5) * log(x) + x - ERG_LOG_SQRT_2PI;
-  double inverse = 1 / x;
-  return inverse * series_at(stirling_series, inverse * inverse);
+  return erg_stirling_series(x);
 }
 
 /* With Stirling's formula for each large argument, the big terms cancel on paper. */
@@ -64,23 +50,23 @@ double erg_lbeta(double a, double b) {
     return log(tabulated_gamma(a) * tabulated_gamma(b) / tabulated_gamma(a + b));
   double small = a < b ? a : b;
   double large = a < b ? b : a;
-  if (!(large >= ASYMPTOTIC))
+  if (!(large >= ERG_ASYMPTOTIC))
     return erg_lgamma(a) + erg_lgamma(b) - erg_lgamma(a + b);
   if (isinf(large))
     return small > 0 ? -INFINITY : NAN;
   double growth = erg_log1p(small / large);
   double common = erg_stirling_error(large) - erg_stirling_error(a + b) - (large - 0.5) * growth;
-  if (small < ASYMPTOTIC)
+  if (small < ERG_ASYMPTOTIC)
     return common + erg_lgamma(small) + small * (1 - log(a + b));
   return common + erg_stirling_error(small) + ERG_LOG_SQRT_2PI - 0.5 * log(small) -
          small * erg_log1p(large / small);
 }
 
-/* (p(u) - p(v)) / (u - v) for p(x) = x * series_at(digamma_series, x), with no subtraction. */
+/* (p(u) - p(v)) / (u - v) for p(x) = x * erg_series_at(digamma_series, x), with no subtraction. */
 static double digamma_series_slope(double u, double v) {
   double value = 0;
   double slope = 0;
-  for (int k = SERIES_TERMS - 1; k >= 0; k--) {
+  for (int k = ERG_SERIES_TERMS - 1; k >= 0; k--) {
     value = value * u + digamma_series[k];
     slope = slope * v + value;
   }
@@ -91,7 +77,7 @@ double erg_lbeta_da(double a, double b) {
   if (!(a > 0 && b >= 0))
     return NAN;
   double shift = 0;
-  while (a < ASYMPTOTIC) {
+  while (a < ERG_ASYMPTOTIC) {
     shift += b / (a + b) / a;
     a += 1;
   }
@@ -105,23 +91,11 @@ double erg_lbeta_da(double a, double b) {
 double erg_log1pmx(double x) {
   if (!(fabs(x) < 0.125))
     return erg_log1p(x) - x;
-  static const double atanh_series[SERIES_TERMS] = {1.0 / 3,  1.0 / 5,  1.0 / 7, 1.0 / 9,
-                                                    1.0 / 11, 1.0 / 13, 1.0 / 15};
+  static const double atanh_series[ERG_SERIES_TERMS] = {1.0 / 3,  1.0 / 5,  1.0 / 7, 1.0 / 9,
+                                                        1.0 / 11, 1.0 / 13, 1.0 / 15};
   double ratio = x / (2 + x);
   double square = ratio * ratio;
-  return ratio * (2 * square * series_at(atanh_series, square) - x);
-}
-
-double erg_logit(double p) {
-  return fabs(p - 0.5) > 0.01 ? log(p / (1 - p)) : erg_log1p((2 * p - 1) / (1 - p));
-}
-
-double erg_inv_logit(double x) {
-  return x < -40 ? exp(x) : 1 / (1 + exp(-x));
-}
-
-double erg_log1p_exp(double x) {
-  return (x > 0 ? x : 0) + erg_log1p(exp(-fabs(x)));
+  return ratio * (2 * square * erg_series_at(atanh_series, square) - x);
 }
 
 double erg_normal_cdf(double z) {
@@ -133,6 +107,6 @@ double erg_log_normal_cdf(double z) {
     return erg_log1p(-erg_normal_cdf(-z));
   if (z > -35)
     return log(erg_normal_cdf(z));
-  static const double mills_series[SERIES_TERMS] = {1, -1, 3, -15, 105, -945, 10395};
-  return -0.5 * z * z - ERG_LOG_SQRT_2PI + log(series_at(mills_series, 1 / (z * z)) / -z);
+  static const double mills_series[ERG_SERIES_TERMS] = {1, -1, 3, -15, 105, -945, 10395};
+  return -0.5 * z * z - ERG_LOG_SQRT_2PI + log(erg_series_at(mills_series, 1 / (z * z)) / -z);
 }

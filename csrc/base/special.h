@@ -9,7 +9,48 @@
 /* log(1 + x) to two ulps, in half the time of log1p: it corrects for the rounding of 1 + x. */
 static inline double erg_log1p(double x) {
   double sum = 1 + x;
-  return sum > 0 && sum < INFINITY ? log(sum) + (x - (sum - 1)) / sum : log(sum);
+  return log(sum) + (sum > 0 && sum < INFINITY ? (x - (sum - 1)) / sum : 0);
+}
+
+/* exp(x) - 1 from exp and log, which have vector forms. By Kahan's formula, the rounding of exp(x)
+ * cancels between the difference and the log. */
+static inline double erg_expm1(double x) {
+  double power = exp(x);
+  if (!(fabs(x) < 0.25))
+    return power - 1;
+  return power == 1 ? x : (power - 1) * (x / log(power));
+}
+
+/* From ERG_ASYMPTOTIC up, this many terms of the series for log Gamma and its derivative are right
+ * to the last bit or two. */
+enum { ERG_ASYMPTOTIC = 10, ERG_SERIES_TERMS = 7 };
+
+static inline double erg_series_at(const double *series, double x) {
+  double sum = series[ERG_SERIES_TERMS - 1];
+#pragma GCC unroll 8
+  for (int k = ERG_SERIES_TERMS - 2; k >= 0; k--)
+    sum = sum * x + series[k];
+  return sum;
+}
+
+/* erg_stirling_error, for x >= ERG_ASYMPTOTIC. */
+static inline double erg_stirling_series(double x) {
+  static const double series[ERG_SERIES_TERMS] = {
+      1.0 / 12, -1.0 / 360, 1.0 / 1260, -1.0 / 1680, 1.0 / 1188, -691.0 / 360360, 1.0 / 156};
+  double inverse = 1 / x;
+  return inverse * erg_series_at(series, inverse * inverse);
+}
+
+/* log Gamma(x) for x from 1e-300 to 1e30, with no branch, by Stirling's series further up. Rounding
+ * leaves an error of about 1e-14 also where the result is near 0. */
+static inline double erg_rough_lgamma(double x) {
+  double rising = x;
+#pragma GCC unroll 10
+  for (int step = 1; step < ERG_ASYMPTOTIC; step++)
+    rising *= x + step;
+  double far = x + ERG_ASYMPTOTIC;
+  return ((far - 0.5) * log(far) - log(rising)) +
+         (ERG_LOG_SQRT_2PI + erg_stirling_series(far) - far);
 }
 
 /* log |Gamma(x)|. */
@@ -29,11 +70,19 @@ double erg_lbeta_da(double a, double b);
 /* log(1 + x) - x. */
 double erg_log1pmx(double x);
 
-double erg_logit(double p);
-double erg_inv_logit(double x);
+static inline double erg_logit(double p) {
+  return fabs(p - 0.5) > 0.01 ? log(p / (1 - p)) : erg_log1p((2 * p - 1) / (1 - p));
+}
+
+static inline double erg_inv_logit(double x) {
+  double odds = exp(x < -40 ? x : -x);
+  return x < -40 ? odds : 1 / (1 + odds);
+}
 
 /* log(1 + exp(x)). */
-double erg_log1p_exp(double x);
+static inline double erg_log1p_exp(double x) {
+  return (x > 0 ? x : 0) + erg_log1p(exp(-fabs(x)));
+}
 
 /* P(Z <= z) for a standard normal Z. */
 double erg_normal_cdf(double z);

@@ -20,6 +20,11 @@ erg_stream erg_stream_derive(uint64_t seed, const char *purpose, uint64_t number
   return stream;
 }
 
+void erg_stream_uniforms(erg_stream *stream, size_t count, double *values) {
+  for (size_t i = 0; i < count; i++)
+    values[i] = erg_stream_uniform(stream);
+}
+
 uint64_t erg_stream_below(erg_stream *stream, uint64_t bound) {
   uint64_t biased_below = (0 - bound) % bound;
   uint64_t bits = erg_stream_bits(stream);

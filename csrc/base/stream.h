@@ -3,6 +3,7 @@
 #define ERG_BASE_STREAM_H
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -34,6 +35,8 @@ static inline double erg_stream_uniform(erg_stream *stream) {
   return ((double)(erg_stream_bits(stream) >> 12) + 0.5) * 0x1p-52;
 }
 
+void erg_stream_uniforms(erg_stream *stream, size_t count, double *values);
+
 /* Uniform on 0 .. bound - 1, without bias. `bound` is at least 1. */
 uint64_t erg_stream_below(erg_stream *stream, uint64_t bound);
 
@@ -42,5 +45,6 @@ static inline double erg_stream_exponential(erg_stream *stream) {
 }
 
 double erg_stream_normal(erg_stream *stream);
+void erg_stream_normals(erg_stream *stream, size_t count, double *values);
 
 #endif

@@ -278,7 +278,7 @@ static double height(double x) {
   return exp(-0.5 * x * x);
 }
 
-double erg_stream_normal(erg_stream *stream) {
+__attribute__((always_inline)) static inline double draw(erg_stream *stream) {
   for (;;) {
     uint64_t bits = erg_stream_bits(stream);
     unsigned layer = bits % LAYERS;
@@ -293,4 +293,13 @@ double erg_stream_normal(erg_stream *stream) {
     if (bottom + erg_stream_uniform(stream) * (top - bottom) < height(x))
       return x;
   }
+}
+
+double erg_stream_normal(erg_stream *stream) {
+  return draw(stream);
+}
+
+void erg_stream_normals(erg_stream *stream, size_t count, double *values) {
+  for (size_t i = 0; i < count; i++)
+    values[i] = draw(stream);
 }

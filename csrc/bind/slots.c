@@ -70,8 +70,9 @@ static slot *slots_of(lua_State *L, int index, size_t skip, size_t *count) {
 
 size_t erg_read_slots(lua_State *L, int index, size_t skip, size_t count, double *values) {
   const slot *slots = slots_of(L, index, skip, &count);
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; i++) {
-    if (slots[i].tag == FLOAT)
+    if (__builtin_expect(slots[i].tag == FLOAT, 1))
       values[i] = slots[i].number;
     else if (slots[i].tag == INTEGER)
       values[i] = (double)slots[i].integer;

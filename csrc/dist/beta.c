@@ -37,6 +37,15 @@ static double beta_logpdf(const erg_law *law, double x) {
   return erg_beta_log_front(beta_shape(law), at) - at.log_x - at.log_y;
 }
 
+static double beta_usual_logpdf(const erg_law *law, double x) {
+  double a = law->p[0];
+  double b = law->p[1];
+  double logpdf = law->constant + (a - 1) * log(x) + (b - 1) * erg_log1p(-x);
+  return (a < b ? a : b) < ERG_LARGE_SHAPE ? logpdf : NAN;
+}
+
+ERG_DEFINE_LOGPDFS(beta_logpdfs, beta_usual_logpdf)
+
 static double beta_tail(const erg_law *law, double x, bool upper) {
   return erg_beta_tail(beta_shape(law), erg_split_of(x), upper);
 }
@@ -66,6 +75,7 @@ const erg_family erg_beta = {
     .logpdf = beta_logpdf,
     .tail = beta_tail,
     .inverse = beta_inverse,
+    .logpdfs = beta_logpdfs,
 };
 
 static double student_t_draw(erg_stream *stream, const double *p) {
@@ -87,16 +97,32 @@ static erg_beta_shape student_t_shape(const erg_law *law) {
 
 /* log(t^2 / df), where t^2 itself may overflow. */
 static double log_odds(const erg_law *law, double x) {
-  return 2 * erg_quotient(fabs(x - law->p[1]), law->p[2]).log_x - log(law->p[0]);
+  return 2 * erg_quotient_of(fabs(x - law->p[1]), law->p[2]).log_x - log(law->p[0]);
+}
+
+/* t^2 / df. */
+static double odds_at(const erg_law *law, double x) {
+  double t = (x - law->p[1]) / law->p[2];
+  return t * t / law->p[0];
+}
+
+/* `growth` is log(1 + t^2 / df). */
+static double logpdf_of_growth(const erg_law *law, double growth) {
+  double df = law->p[0];
+  return law->constant - erg_product_of(sqrt(df), law->p[2]).log_x - 0.5 * (df + 1) * growth;
+}
+
+static double student_t_usual_logpdf(const erg_law *law, double x) {
+  double odds = odds_at(law, x);
+  return logpdf_of_growth(law, isinf(odds) ? NAN : erg_log1p(odds));
 }
 
 static double student_t_logpdf(const erg_law *law, double x) {
-  double df = law->p[0];
-  double t = (x - law->p[1]) / law->p[2];
-  double odds = t * t / df;
-  double growth = isinf(odds) ? erg_log1p_exp(log_odds(law, x)) : erg_log1p(odds);
-  return law->constant - erg_product(sqrt(df), law->p[2]).log_x - 0.5 * (df + 1) * growth;
+  double odds = odds_at(law, x);
+  return logpdf_of_growth(law, isinf(odds) ? erg_log1p_exp(log_odds(law, x)) : erg_log1p(odds));
 }
+
+ERG_DEFINE_LOGPDFS(student_t_logpdfs, student_t_usual_logpdf)
 
 static erg_split split_at_odds(double odds) {
   double x = 1 / (1 + odds);
@@ -104,8 +130,7 @@ static erg_split split_at_odds(double odds) {
 }
 
 static double student_t_tail(const erg_law *law, double x, bool upper) {
-  double t = (x - law->p[1]) / law->p[2];
-  double odds = t * t / law->p[0];
+  double odds = odds_at(law, x);
   erg_split at = isnormal(odds) ? split_at_odds(odds) : erg_split_from_logit(-log_odds(law, x));
   double outside = 0.5 * erg_beta_tail(student_t_shape(law), at, false);
   return (x > law->p[1]) == upper ? outside : 1 - outside;
@@ -133,4 +158,5 @@ const erg_family erg_student_t = {
     .logpdf = student_t_logpdf,
     .tail = student_t_tail,
     .inverse = student_t_inverse,
+    .logpdfs = student_t_logpdfs,
 };

@@ -11,15 +11,6 @@ static double logpdf_at(double k, double size, erg_split chance) {
   return front + log(1 / k + 1 / (size - k));
 }
 
-static double tail_at(double k, double size, erg_split chance, bool upper) {
-  return erg_beta_tail(erg_beta_shape_of(k + 1, size - k), chance, !upper);
-}
-
-static double guess_at(double size, double p, double probability, bool upper) {
-  double sd = sqrt(size * p * (1 - p));
-  return erg_guess_count(size * p, sd, (1 - 2 * p) / sd, probability, upper);
-}
-
 static double draw_by_search(erg_stream *stream, double size, double p) {
   double first = exp(size * erg_log1p(-p));
   double odds = p / (1 - p);
@@ -92,16 +83,22 @@ static double binomial_draw(erg_stream *stream, const double *p) {
   return erg_draw_binomial(stream, p[0], p[1], 1 - p[1]);
 }
 
+static erg_split binomial_chance(const double *p) {
+  return erg_split_of(p[1]);
+}
+
 static double binomial_logpdf(const erg_law *law, double x) {
-  return logpdf_at(x, law->p[0], erg_split_of(law->p[1]));
+  return logpdf_at(x, law->p[0], law->chance);
 }
 
 static double binomial_tail(const erg_law *law, double x, bool upper) {
-  return tail_at(x, law->p[0], erg_split_of(law->p[1]), upper);
+  return erg_beta_tail(erg_beta_shape_of(x + 1, law->p[0] - x), law->chance, !upper);
 }
 
 static double binomial_inverse(const erg_law *law, double probability, bool upper) {
-  return guess_at(law->p[0], law->p[1], probability, upper);
+  double mean = law->p[0] * law->chance.x;
+  double sd = sqrt(mean * law->chance.y);
+  return erg_guess_count(mean, sd, (law->chance.y - law->chance.x) / sd, probability, upper);
 }
 
 const erg_family erg_binomial = {
@@ -111,6 +108,7 @@ const erg_family erg_binomial = {
     .support = ERG_ZERO_TO_SIZE,
     .discrete = true,
     .draw = binomial_draw,
+    .chance = binomial_chance,
     .logpdf = binomial_logpdf,
     .tail = binomial_tail,
     .inverse = binomial_inverse,
@@ -120,16 +118,8 @@ static double binomial_logit_draw(erg_stream *stream, const double *p) {
   return erg_draw_binomial(stream, p[0], erg_inv_logit(p[1]), erg_inv_logit(-p[1]));
 }
 
-static double binomial_logit_logpdf(const erg_law *law, double x) {
-  return logpdf_at(x, law->p[0], erg_split_from_logit(law->p[1]));
-}
-
-static double binomial_logit_tail(const erg_law *law, double x, bool upper) {
-  return tail_at(x, law->p[0], erg_split_from_logit(law->p[1]), upper);
-}
-
-static double binomial_logit_inverse(const erg_law *law, double probability, bool upper) {
-  return guess_at(law->p[0], erg_inv_logit(law->p[1]), probability, upper);
+static erg_split binomial_logit_chance(const double *p) {
+  return erg_split_from_logit(p[1]);
 }
 
 const erg_family erg_binomial_logit = {
@@ -139,9 +129,10 @@ const erg_family erg_binomial_logit = {
     .support = ERG_ZERO_TO_SIZE,
     .discrete = true,
     .draw = binomial_logit_draw,
-    .logpdf = binomial_logit_logpdf,
-    .tail = binomial_logit_tail,
-    .inverse = binomial_logit_inverse,
+    .chance = binomial_logit_chance,
+    .logpdf = binomial_logpdf,
+    .tail = binomial_tail,
+    .inverse = binomial_inverse,
 };
 
 static double bernoulli_draw(erg_stream *stream, const double *p) {
@@ -152,14 +143,16 @@ static double bernoulli_logpdf(const erg_law *law, double x) {
   return x == 1 ? log(law->p[0]) : erg_log1p(-law->p[0]);
 }
 
+ERG_DEFINE_LOGPDFS(bernoulli_logpdfs, bernoulli_logpdf)
+
 static double bernoulli_tail(const erg_law *law, double x, bool upper) {
   (void)x;
   return upper ? law->p[0] : 1 - law->p[0];
 }
 
 static double bernoulli_inverse(const erg_law *law, double probability, bool upper) {
-  (void)law, (void)probability, (void)upper;
-  return 0;
+  double excess = probability - law->family->tail(law, 0, upper);
+  return 0.5 + 0.5 * (upper ? -excess : excess);
 }
 
 const erg_family erg_bernoulli = {
@@ -172,6 +165,8 @@ const erg_family erg_bernoulli = {
     .logpdf = bernoulli_logpdf,
     .tail = bernoulli_tail,
     .inverse = bernoulli_inverse,
+    .inverts_quickly = true,
+    .logpdfs = bernoulli_logpdfs,
 };
 
 static double bernoulli_logit_draw(erg_stream *stream, const double *p) {
@@ -181,6 +176,8 @@ static double bernoulli_logit_draw(erg_stream *stream, const double *p) {
 static double bernoulli_logit_logpdf(const erg_law *law, double x) {
   return -erg_log1p_exp((1 - 2 * x) * law->p[0]); /* a branch on x would be unpredictable */
 }
+
+ERG_DEFINE_LOGPDFS(bernoulli_logit_logpdfs, bernoulli_logit_logpdf)
 
 static double bernoulli_logit_tail(const erg_law *law, double x, bool upper) {
   (void)x;
@@ -197,4 +194,6 @@ const erg_family erg_bernoulli_logit = {
     .logpdf = bernoulli_logit_logpdf,
     .tail = bernoulli_logit_tail,
     .inverse = bernoulli_inverse,
+    .inverts_quickly = true,
+    .logpdfs = bernoulli_logit_logpdfs,
 };

@@ -23,9 +23,13 @@ bool erg_count_table_plan(erg_count_table *table, const erg_law *law, size_t use
   return true;
 }
 
-void erg_count_table_accumulate(erg_count_table *table) {
+void erg_count_table_fill(erg_count_table *table, erg_operation operation) {
   for (int i = 0; i < table->size; i++)
-    table->values[i] = erg_tail(table->law, table->first + i, false);
+    table->values[i] = erg_law_apply(table->law, operation, NULL, table->first + i);
+}
+
+void erg_count_table_accumulate(erg_count_table *table) {
+  erg_count_table_fill(table, ERG_CDF);
   int step = 1;
   for (int i = 0; i <= ERG_COUNT_GUIDES; i++) {
     while (step < table->size - 1 && table->values[step] < (double)i / ERG_COUNT_GUIDES)
@@ -34,7 +38,7 @@ void erg_count_table_accumulate(erg_count_table *table) {
   }
 }
 
-double erg_count_table_quantile(const erg_count_table *table, double probability, bool upper) {
+static inline double quantile(const erg_count_table *table, double probability, bool upper) {
   double below = upper ? 1 - probability : probability;
   int step = table->guide[(int)(below * ERG_COUNT_GUIDES)];
   while (table->values[step] < below && step < table->size - 1)
@@ -42,4 +46,20 @@ double erg_count_table_quantile(const erg_count_table *table, double probability
   if (below > table->values[step - 1] + NEAR_STEP && below < table->values[step] - NEAR_STEP)
     return table->first + step;
   return erg_law_quantile(table->law, probability, upper);
+}
+
+void erg_count_table_quantiles(const erg_count_table *table, bool upper, size_t count,
+                               const double *probabilities, double *results) {
+  for (size_t i = 0; i < count; i++)
+    results[i] = quantile(table, probabilities[i], upper);
+}
+
+void erg_count_table_values(const erg_count_table *table, erg_operation operation, size_t count,
+                            const double *x, double *results) {
+  for (size_t i = 0; i < count; i++) {
+    double offset = x[i] - table->first;
+    bool found = offset >= 0 && offset < table->size && table->first + (int)offset == x[i];
+    results[i] =
+        found ? table->values[(int)offset] : erg_law_apply(table->law, operation, NULL, x[i]);
+  }
 }

@@ -2,6 +2,9 @@
 #include "base/invert.h"
 #include "dist/families.h"
 
+/* A relative margin far above the error of any tail, mass or closed form. */
+#define CLEAR 1e-7
+
 typedef struct {
   const erg_law *law;
   double probability;
@@ -42,6 +45,20 @@ static double least_reaching(const count_goal *goal, double guess) {
   }
 }
 
+/* Takes one tail just outside the guess and adds masses to it, which cost less than more tails.
+ * Returns NaN unless it soon finds the answer, by a margin that rounding cannot explain. */
+static double walk_inwards(const count_goal *goal, double guess) {
+  enum { MOST_STEPS = 3 };
+  double tail = erg_tail(goal->law, goal->upper ? guess : guess - 1, goal->upper);
+  for (int step = 0; step < MOST_STEPS && tail < goal->probability * (1 - CLEAR); step++) {
+    double k = goal->upper ? guess - step : guess + step;
+    tail += exp(erg_logpdf(goal->law, k));
+    if (tail > goal->probability * (1 + CLEAR))
+      return k;
+  }
+  return NAN;
+}
+
 double erg_invert_discrete(const erg_law *law, double probability, bool upper) {
   double rounding = 0;
   if (probability > 0.5) {
@@ -53,8 +70,14 @@ double erg_invert_discrete(const erg_law *law, double probability, bool upper) {
     return upper && erg_tail(law, law->lo, true) > 0 ? law->hi : law->lo;
   double slack = probability * ERG_TIE_TOLERANCE + rounding;
   count_goal goal = {law, upper ? probability + slack : probability - slack, upper};
-  double guess = floor(law->family->inverse(law, probability, upper) + 0.5);
-  return least_reaching(&goal, fmin(fmax(guess, law->lo), fmin(law->hi, DBL_MAX)));
+  double near = law->family->inverse(law, goal.probability, upper);
+  double guess = fmin(fmax(floor(near + 0.5), law->lo), fmin(law->hi, DBL_MAX));
+  if (law->family->inverts_quickly) {
+    bool is_clear = fabs(near - guess) < 0.5 - CLEAR * (1 + fabs(near) + fabs(law->lo));
+    return is_clear ? guess : least_reaching(&goal, guess);
+  }
+  double found = guess < 1e15 ? walk_inwards(&goal, guess) : NAN;
+  return isnan(found) ? least_reaching(&goal, guess) : found;
 }
 
 /* The Cornish-Fisher expansion. */

@@ -7,6 +7,7 @@
 #include "base/incomplete.h"
 #include "base/special.h"
 #include "dist/family.h"
+#include "dist/loops.h"
 
 extern const erg_family erg_normal, erg_lognormal, erg_cauchy, erg_logistic, erg_laplace,
     erg_truncated_normal, erg_uniform, erg_integer, erg_exponential, erg_weibull, erg_gamma,
@@ -33,7 +34,8 @@ static inline double erg_half(double x) {
 
 /* scale * exp(x), also where exp(x) alone is out of range. */
 static inline double erg_scaled_exp(double scale, double x) {
-  return fabs(x) < 700 ? scale * exp(x) : exp(log(scale) + x);
+  bool in_range = fabs(x) < 700;
+  return (in_range ? scale : 1) * exp(in_range ? x : log(scale) + x);
 }
 
 /* A gamma draw of rate 1. Small shapes underflow to 0. */

@@ -12,6 +12,17 @@ const erg_domain erg_probability = {0, 1, false, "from 0 to 1"};
 const erg_domain erg_count = {0, DBL_MAX, true, "a whole number, at least 0"};
 const erg_domain erg_extended_real = {-INFINITY, INFINITY, false, "a number"};
 
+ERG_VECTORISED static size_t count_inside(erg_domain domain, size_t count, const double *values) {
+  size_t inside = 0;
+  for (size_t i = 0; i < count; i++)
+    inside += erg_domain_has(&domain, values[i]);
+  return inside;
+}
+
+bool erg_domain_has_all(const erg_domain *domain, size_t count, const double *values) {
+  return count_inside(*domain, count, values) == count;
+}
+
 const erg_family *const erg_families[] = {&erg_normal,          &erg_lognormal,
                                           &erg_cauchy,          &erg_logistic,
                                           &erg_laplace,         &erg_truncated_normal,
@@ -46,10 +57,8 @@ double erg_tail(const erg_law *law, double x, bool upper) {
 double erg_law_quantile(const erg_law *law, double probability, bool upper) {
   if (law->family->discrete)
     return erg_invert_discrete(law, probability, upper);
-  /* The smaller tail, chosen without a branch, which would be unpredictable. */
-  double rest = 1 - probability;
-  upper ^= rest < probability;
-  probability = rest < probability ? rest : probability;
+  upper ^= probability > 0.5;
+  probability = erg_smaller_tail(probability);
   if (probability == 0)
     return upper ? law->hi : law->lo;
   return law->family->inverse(law, probability, upper);

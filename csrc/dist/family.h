@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "base/incomplete.h"
 #include "base/stream.h"
 
 enum { ERG_MAX_PARAMETERS = 4 };
@@ -22,6 +23,8 @@ static inline bool erg_domain_has(const erg_domain *domain, double value) {
          (!domain->whole || value == floor(value));
 }
 
+bool erg_domain_has_all(const erg_domain *domain, size_t count, const double *values);
+
 typedef enum {
   ERG_ON_LINE,
   ERG_FROM_ZERO,
@@ -38,7 +41,21 @@ typedef struct {
   double p[ERG_MAX_PARAMETERS];
   double lo, hi;
   double constant;
+  erg_split chance;
 } erg_law;
+
+/* The laws of several values: all are `law` if `constants` is NULL. Otherwise value i has its
+ * support, but the parameters columns[k][i] and constants[i]. */
+typedef struct {
+  const erg_law *law;
+  const double *const *columns;
+  const double *constants;
+} erg_laws;
+
+/* Vector code for a function of finite values in the support, ends included, or of probabilities
+ * strictly between 0 and 1. It may leave NaN where the function of one value must take over. */
+typedef void erg_vector_loop(const erg_laws *laws, bool upper, size_t count, const double *x,
+                             double *results);
 
 /* The functions see only valid parameters, and finite values inside the support. */
 struct erg_family {
@@ -56,11 +73,22 @@ struct erg_family {
   double (*draw)(erg_stream *stream, const double *p);
   /* Optional: the costly part of the functions below that depends on the parameters alone. */
   double (*constant)(const double *p);
+  /* Optional: the chance of success in each trial. */
+  erg_split (*chance)(const double *p);
   double (*logpdf)(const erg_law *law, double x);
   /* P(X > x) if `upper`, else P(X <= x). */
   double (*tail)(const erg_law *law, double x, bool upper);
   /* Inverts `tail` for 0 < probability <= 1/2. A discrete family need only come near. */
   double (*inverse)(const erg_law *law, double probability, bool upper);
+
+  /* The rest is optional, and only for speed. */
+
+  /* Whether `inverse` is a closed form. Many draws may then come from its interpolant, and a count
+   * is the whole number nearest to it. */
+  bool inverts_quickly;
+  erg_vector_loop *logpdfs, *tails, *quantiles; /* from dist/loops.h */
+  /* Draw i has the parameters columns[k][i]. */
+  void (*draws)(erg_stream *stream, const double *const *columns, size_t count, double *results);
 };
 
 /* Ends with NULL. */
@@ -98,6 +126,8 @@ static inline void erg_law_prepare(erg_law *law) {
     law->hi = law->p[family->count - 1];
   }
   law->constant = family->constant ? family->constant(law->p) : 0;
+  if (family->chance)
+    law->chance = family->chance(law->p);
 }
 
 static inline double erg_logpdf(const erg_law *law, double x) {
@@ -113,8 +143,50 @@ double erg_tail(const erg_law *law, double x, bool upper);
 /* Rounding in a tail must not turn an exact tie, such as a median, into the next count. */
 #define ERG_TIE_TOLERANCE 1e-13
 
+/* It takes no branch, which would be unpredictable. */
+static inline double erg_smaller_tail(double probability) {
+  double rest = 1 - probability;
+  return rest < probability ? rest : probability;
+}
+
 /* The least x with P(X <= x) >= probability or, if `upper`, with P(X > x) <= probability. */
 double erg_law_quantile(const erg_law *law, double probability, bool upper);
+
+typedef enum {
+  ERG_DRAW,
+  ERG_LOGPDF,
+  ERG_PDF,
+  ERG_CDF,
+  ERG_SF,
+  ERG_QUANTILE,
+  ERG_ISF
+} erg_operation;
+
+static inline bool erg_is_density(erg_operation operation) {
+  return operation == ERG_LOGPDF || operation == ERG_PDF;
+}
+
+static inline bool erg_is_inverse(erg_operation operation) {
+  return operation == ERG_QUANTILE || operation == ERG_ISF;
+}
+
+/* A draw ignores x, and needs no erg_law_prepare. For an inverse, x is from 0 to 1. */
+__attribute__((always_inline)) static inline double
+erg_law_apply(const erg_law *law, erg_operation operation, erg_stream *stream, double x) {
+  switch (operation) {
+  case ERG_DRAW:
+    return law->family->draw(stream, law->p);
+  case ERG_LOGPDF:
+    return erg_logpdf(law, x);
+  case ERG_PDF:
+    return exp(erg_logpdf(law, x));
+  case ERG_CDF:
+  case ERG_SF:
+    return erg_tail(law, x, operation == ERG_SF);
+  default:
+    return erg_law_quantile(law, x, operation == ERG_ISF);
+  }
+}
 
 /* weight * log_x, where no weight on log 0 counts as 0. */
 static inline double erg_weighted_log(double weight, double log_x) {

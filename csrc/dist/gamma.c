@@ -51,11 +51,23 @@ static double gamma_logpdf(const erg_law *law, double x) {
   double rate = law->p[1];
   if (x == 0)
     return law->p[0] == 1 ? log(rate) : (1 - law->p[0]) * INFINITY;
-  return erg_gamma_log_front(shape_of(law), erg_product(x, rate)) - log(x);
+  return erg_gamma_log_front(shape_of(law), erg_product_of(x, rate)) - log(x);
 }
 
+/* The log density of x, if z is gamma with rate 1 and is x or 1 / x times a constant. */
+static double usual_logpdf(const erg_law *law, double x, double z) {
+  bool is_usual = law->p[0] < ERG_LARGE_SHAPE && isnormal(z);
+  return is_usual ? law->constant + law->p[0] * log(z) - z - log(x) : NAN;
+}
+
+static double gamma_usual_logpdf(const erg_law *law, double x) {
+  return usual_logpdf(law, x, x * law->p[1]);
+}
+
+ERG_DEFINE_LOGPDFS(gamma_logpdfs, gamma_usual_logpdf)
+
 static double gamma_tail(const erg_law *law, double x, bool upper) {
-  return erg_gamma_tail(shape_of(law), erg_product(x, law->p[1]), upper);
+  return erg_gamma_tail(shape_of(law), erg_product_of(x, law->p[1]), upper);
 }
 
 static double gamma_inverse(const erg_law *law, double probability, bool upper) {
@@ -72,6 +84,7 @@ const erg_family erg_gamma = {
     .logpdf = gamma_logpdf,
     .tail = gamma_tail,
     .inverse = gamma_inverse,
+    .logpdfs = gamma_logpdfs,
 };
 
 static double inverse_gamma_draw(erg_stream *stream, const double *p) {
@@ -83,11 +96,17 @@ static double inverse_gamma_draw(erg_stream *stream, const double *p) {
 static double inverse_gamma_logpdf(const erg_law *law, double x) {
   if (x == 0)
     return -INFINITY;
-  return erg_gamma_log_front(shape_of(law), erg_quotient(law->p[1], x)) - log(x);
+  return erg_gamma_log_front(shape_of(law), erg_quotient_of(law->p[1], x)) - log(x);
 }
 
+static double inverse_gamma_usual_logpdf(const erg_law *law, double x) {
+  return usual_logpdf(law, x, law->p[1] / x);
+}
+
+ERG_DEFINE_LOGPDFS(inverse_gamma_logpdfs, inverse_gamma_usual_logpdf)
+
 static double inverse_gamma_tail(const erg_law *law, double x, bool upper) {
-  return erg_gamma_tail(shape_of(law), erg_quotient(law->p[1], x), !upper);
+  return erg_gamma_tail(shape_of(law), erg_quotient_of(law->p[1], x), !upper);
 }
 
 static double inverse_gamma_inverse(const erg_law *law, double probability, bool upper) {
@@ -104,6 +123,7 @@ const erg_family erg_inverse_gamma = {
     .logpdf = inverse_gamma_logpdf,
     .tail = inverse_gamma_tail,
     .inverse = inverse_gamma_inverse,
+    .logpdfs = inverse_gamma_logpdfs,
 };
 
 static erg_law as_gamma(double df, double constant) {
@@ -122,6 +142,13 @@ static double chisq_logpdf(const erg_law *law, double x) {
   erg_law gamma = as_gamma(law->p[0], law->constant);
   return gamma_logpdf(&gamma, x);
 }
+
+static double chisq_usual_logpdf(const erg_law *law, double x) {
+  erg_law gamma = as_gamma(law->p[0], law->constant);
+  return gamma_usual_logpdf(&gamma, x);
+}
+
+ERG_DEFINE_LOGPDFS(chisq_logpdfs, chisq_usual_logpdf)
 
 static double chisq_tail(const erg_law *law, double x, bool upper) {
   erg_law gamma = as_gamma(law->p[0], law->constant);
@@ -143,4 +170,5 @@ const erg_family erg_chisq = {
     .logpdf = chisq_logpdf,
     .tail = chisq_tail,
     .inverse = chisq_inverse,
+    .logpdfs = chisq_logpdfs,
 };

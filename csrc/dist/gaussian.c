@@ -48,8 +48,7 @@ bool erg_factor_inverse(size_t dim, double *matrix, double *factor, erg_poller p
 }
 
 void erg_mvnormal_draw(erg_stream *stream, const erg_mvnormal *normal, double *x) {
-  for (size_t i = 0; i < normal->dim; i++)
-    x[i] = erg_stream_normal(stream);
+  erg_stream_normals(stream, normal->dim, x);
   erg_lower_multiply(normal->dim, normal->factor, x, x);
   erg_axpy(normal->dim, 1, normal->mean, x);
 }
@@ -82,8 +81,7 @@ static double draw_chi(erg_stream *stream, double df) {
 static void draw_bartlett(erg_stream *stream, size_t dim, double df, double *lower) {
   memset(lower, 0, dim * dim * sizeof *lower);
   for (size_t i = 0; i < dim; i++) {
-    for (size_t j = 0; j < i; j++)
-      lower[i * dim + j] = erg_stream_normal(stream);
+    erg_stream_normals(stream, i, lower + i * dim);
     lower[i * dim + i] = draw_chi(stream, df - (double)(dim - 1 - i));
   }
 }
@@ -126,7 +124,7 @@ double erg_wishart_logpdf(const erg_wishart *wishart, double *x) {
     solve_from(j, dim, divisor, column);
     size_t below = dim - 1 - j;
     erg_gamma_shape shape = erg_gamma_shape_of(erg_half(wishart->df - (double)j));
-    erg_magnitude pivot = erg_product(0.5 * column[j], column[j]);
+    erg_magnitude pivot = erg_product_of(0.5 * column[j], column[j]);
     total += erg_gamma_log_front(shape, pivot) + (double)j * log(column[j]);
     total -=
         0.5 * erg_dot(below, column + j + 1, column + j + 1) + (double)below * ERG_LOG_SQRT_2PI;

@@ -5,10 +5,9 @@
 #include <gsl/gsl_poly.h>
 #include <string.h>
 
-#include "base/cpu.h"
-#include "dist/families.h"
+#include "base/vectorised.h"
 
-enum { LEAST_USES = 20000, BATCH = 256, PLACE_BITS = 52 - ERG_OCTAVE_BITS };
+enum { BATCH = 256, NO_PIECE = 2 * ERG_SIDE_PIECES, PLACE_BITS = 52 - ERG_OCTAVE_BITS };
 
 /* Relative; the incomplete gamma and beta functions are themselves about this rough. */
 #define TOLERANCE 2e-14
@@ -79,6 +78,7 @@ static bool agrees(const erg_interpolant *self, int side, uint64_t key,
 static void fit_piece(const erg_interpolant *self, int side, uint64_t key, erg_polynomial *piece) {
   enum { TERMS = ERG_PIECE_TERMS };
   double places[TERMS], values[TERMS], differences[TERMS], work[TERMS];
+#pragma GCC unroll 10 /* so that the cosines are constants */
   for (int i = 0; i < TERMS; i++) {
     places[i] = chebyshev_place(i);
     values[i] = sample(self, side, key, &places[i]);
@@ -94,10 +94,6 @@ static void fit_piece(const erg_interpolant *self, int side, uint64_t key, erg_p
   piece->status = good ? ERG_PIECE_GOOD : ERG_PIECE_REFUSED;
 }
 
-bool erg_interpolant_pays(const erg_law *law, size_t uses) {
-  return uses >= LEAST_USES && !law->family->discrete && law->family != &erg_uniform;
-}
-
 /* The pieces end at the distance `reach`. */
 static void start(erg_interpolant *self, const erg_law *law, bool upper, double reach) {
   self->law = law;
@@ -105,6 +101,7 @@ static void start(erg_interpolant *self, const erg_law *law, bool upper, double 
   reach = fmin(fmax(reach, 1e-290), 1e290);
   self->first_key = (bits_of(reach) >> PLACE_BITS) - ERG_SIDE_PIECES;
   memset(self->pieces, 0, sizeof self->pieces);
+  self->pieces[NO_PIECE].status = ERG_PIECE_REFUSED;
 }
 
 /* A round number near the median, so that the pieces' ends are exact. */
@@ -136,30 +133,40 @@ void erg_interpolate_quantile(erg_interpolant *self, const erg_law *law, bool up
   self->direction[1] = -1;
 }
 
-/* NULL if x has no good piece. */
-static inline const erg_polynomial *find_piece(erg_interpolant *self, double x, double *place) {
-  int side = x > self->divide;
-  double distance = distance_of(self, side, x);
-  uint64_t key = bits_of(distance) >> PLACE_BITS;
-  if (key - self->first_key >= ERG_SIDE_PIECES) /* NaN and negative distances too */
-    return NULL;
-  erg_polynomial *piece = &self->pieces[side][key - self->first_key];
-  if (piece->status == ERG_PIECE_UNTRIED)
-    fit_piece(self, side, key, piece);
-  *place = place_of(distance);
-  return piece->status == ERG_PIECE_GOOD ? piece : NULL;
+/* Each x's place along its piece, and the number of that piece, or NO_PIECE. */
+ERG_VECTORISED static void locate(const erg_interpolant *self, size_t count, const double *x,
+                                  double *restrict places, uint64_t *restrict numbers) {
+  for (size_t i = 0; i < count; i++) {
+    bool above = x[i] > self->divide;
+    double distances[] = {distance_of(self, 0, x[i]), distance_of(self, 1, x[i])};
+    double distance = above ? distances[1] : distances[0];
+    uint64_t offset =
+        (bits_of(distance) >> PLACE_BITS) - self->first_key; /* huge if NaN or negative */
+    places[i] = place_of(distance);
+    numbers[i] = offset < ERG_SIDE_PIECES ? offset + (above ? ERG_SIDE_PIECES : 0) : NO_PIECE;
+  }
 }
 
-/* Two short loops overlap more of their items in the processor than one long one. */
+static bool is_good_once_fitted(erg_interpolant *self, uint64_t number) {
+  erg_polynomial *piece = &self->pieces[number];
+  if (piece->status == ERG_PIECE_UNTRIED)
+    fit_piece(self, number >= ERG_SIDE_PIECES, self->first_key + number % ERG_SIDE_PIECES, piece);
+  return piece->status == ERG_PIECE_GOOD;
+}
+
 ERG_CLONED static void apply(erg_interpolant *self, size_t count, const double *x,
                              double *results) {
-  const erg_polynomial *pieces[BATCH];
+  uint64_t numbers[BATCH];
   double places[BATCH];
-  for (size_t i = 0; i < count; i++)
-    pieces[i] = find_piece(self, x[i], &places[i]);
-  for (size_t i = 0; i < count; i++)
-    results[i] =
-        pieces[i] ? value_of(pieces[i], places[i]) : self->exact(self->law, x[i], self->upper);
+  locate(self, count, x, places, numbers);
+  for (size_t i = 0; i < count; i++) {
+    const erg_polynomial *piece = &self->pieces[numbers[i]];
+    if (__builtin_expect(piece->status == ERG_PIECE_GOOD, 1) ||
+        is_good_once_fitted(self, numbers[i]))
+      results[i] = value_of(piece, places[i]);
+    else
+      results[i] = self->exact(self->law, x[i], self->upper);
+  }
 }
 
 void erg_interpolant_apply(erg_interpolant *self, size_t count, const double *x, double *results) {

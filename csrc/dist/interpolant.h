@@ -26,11 +26,9 @@ typedef struct {
   double divide; /* where side 0 ends and side 1 starts */
   double anchor[2], direction[2];
   uint64_t first_key;
-  erg_polynomial pieces[2][ERG_SIDE_PIECES];
+  erg_polynomial
+      pieces[2 * ERG_SIDE_PIECES + 1]; /* of each side, then a refused one for all else */
 } erg_interpolant;
-
-/* Whether making the pieces pays off over this many uses. */
-bool erg_interpolant_pays(const erg_law *law, size_t uses);
 
 void erg_interpolate_tail(erg_interpolant *self, const erg_law *law, bool upper);
 

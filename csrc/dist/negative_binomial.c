@@ -11,16 +11,19 @@ static double negative_binomial_draw(erg_stream *stream, const double *p) {
   return erg_draw_poisson(stream, erg_draw_gamma(stream, p[0]) * (1 - p[1]) / p[1]);
 }
 
+static erg_split negative_binomial_chance(const double *p) {
+  return erg_split_of(p[1]);
+}
+
 static double negative_binomial_logpdf(const erg_law *law, double x) {
   double size = law->p[0];
-  erg_split chance = erg_split_of(law->p[1]);
   if (x == 0)
-    return size * chance.log_x;
-  return erg_beta_log_front(erg_beta_shape_of(size, x), chance) - log(x);
+    return size * law->chance.log_x;
+  return erg_beta_log_front(erg_beta_shape_of(size, x), law->chance) - log(x);
 }
 
 static double negative_binomial_tail(const erg_law *law, double x, bool upper) {
-  return erg_beta_tail(erg_beta_shape_of(law->p[0], x + 1), erg_split_of(law->p[1]), upper);
+  return erg_beta_tail(erg_beta_shape_of(law->p[0], x + 1), law->chance, upper);
 }
 
 static double negative_binomial_inverse(const erg_law *law, double probability, bool upper) {
@@ -37,6 +40,7 @@ const erg_family erg_negative_binomial = {
     .support = ERG_FROM_ZERO,
     .discrete = true,
     .draw = negative_binomial_draw,
+    .chance = negative_binomial_chance,
     .logpdf = negative_binomial_logpdf,
     .tail = negative_binomial_tail,
     .inverse = negative_binomial_inverse,
@@ -74,4 +78,5 @@ const erg_family erg_geometric = {
     .logpdf = geometric_logpdf,
     .tail = geometric_tail,
     .inverse = geometric_inverse,
+    .inverts_quickly = true,
 };

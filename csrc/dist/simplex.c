@@ -4,14 +4,7 @@
 #include "base/special.h"
 #include "dist/families.h"
 
-static double largest(size_t count, const double *values) {
-  double most = -INFINITY;
-  for (size_t i = 0; i < count; i++)
-    most = values[i] > most ? values[i] : most;
-  return most;
-}
-
-static void divide(size_t count, double *values, double by) {
+ERG_VECTORISED static void divide(size_t count, double *values, double by) {
   for (size_t i = 0; i < count; i++)
     values[i] /= by;
 }
@@ -19,14 +12,14 @@ static void divide(size_t count, double *values, double by) {
 void erg_normalise(size_t count, double *weights) {
   double total = erg_sum(count, weights);
   if (isinf(total)) {
-    divide(count, weights, largest(count, weights));
+    divide(count, weights, erg_largest(count, weights));
     total = erg_sum(count, weights);
   }
   divide(count, weights, total);
 }
 
 void erg_dirichlet_draw(erg_stream *stream, size_t count, const double *alpha, double *x) {
-  double factor = largest(count, alpha);
+  double factor = erg_largest(count, alpha);
   if (factor >= 1) {
     for (size_t i = 0; i < count; i++)
       x[i] = erg_draw_gamma(stream, alpha[i]);
@@ -34,7 +27,7 @@ void erg_dirichlet_draw(erg_stream *stream, size_t count, const double *alpha, d
     /* Every gamma draw might underflow, so compare their logs. */
     for (size_t i = 0; i < count; i++)
       x[i] = erg_draw_log_gamma(stream, alpha[i], factor);
-    double top = largest(count, x);
+    double top = erg_largest(count, x);
     for (size_t i = 0; i < count; i++)
       x[i] = exp((x[i] - top) / factor);
   }
@@ -52,24 +45,46 @@ static double dirichlet_logpdf_on_face(size_t count, const double *alpha, const 
   return total;
 }
 
+enum { BATCH = 256 };
+
+/* NaN at a shape that is too large or too small. */
+ERG_VECTORISED static void usual_gamma_logpdfs(size_t count, const double *shapes,
+                                               erg_magnitude rate, const double *x,
+                                               double *restrict logpdfs) {
+  for (size_t i = 0; i < count; i++) {
+    double a = shapes[i];
+    double logpdf = a * rate.log_x + (a - 1) * log(x[i]) - rate.x * x[i] - erg_rough_lgamma(a);
+    logpdfs[i] = a > 1e-300 && a < ERG_LARGE_SHAPE ? logpdf : NAN;
+  }
+}
+
+/* The summed log densities of up to BATCH positive values, each gamma with a shape of its own. */
+static double gamma_logpdf_sum(size_t count, const double *shapes, erg_magnitude rate,
+                               const double *x) {
+  double logpdfs[BATCH];
+  usual_gamma_logpdfs(count, shapes, rate, x, logpdfs);
+  for (size_t i = 0; i < count; i++)
+    if (isnan(logpdfs[i]))
+      logpdfs[i] =
+          erg_gamma_log_front(erg_gamma_shape_of(shapes[i]), erg_product_of(rate.x, x[i])) -
+          log(x[i]);
+  return erg_sum(count, logpdfs);
+}
+
 /* Independent gammas given their sum: in this form no large terms cancel. */
 double erg_dirichlet_logpdf(size_t count, const double *alpha, const double *x) {
   double mass = erg_sum(count, x);
   if (!(fabs(mass - 1) <= ERG_SIMPLEX_TOLERANCE))
     return isnan(mass) ? NAN : -INFINITY;
-  bool on_face = false;
-  for (size_t i = 0; i < count; i++) {
-    if (x[i] < 0)
-      return -INFINITY;
-    on_face = on_face || x[i] == 0;
-  }
-  if (on_face)
-    return dirichlet_logpdf_on_face(count, alpha, x);
-  double scale = erg_sum(count, alpha);
-  double total = -erg_gamma_log_front(erg_gamma_shape_of(scale), erg_magnitude_of(scale));
-  for (size_t i = 0; i < count; i++)
-    total +=
-        erg_gamma_log_front(erg_gamma_shape_of(alpha[i]), erg_product(scale, x[i])) - log(x[i]);
+  if (!erg_domain_has_all(&erg_positive, count, x))
+    return erg_domain_has_all(&erg_nonnegative, count, x)
+               ? dirichlet_logpdf_on_face(count, alpha, x)
+               : -INFINITY;
+  erg_magnitude scale = erg_magnitude_of(erg_sum(count, alpha));
+  double total = -erg_gamma_log_front(erg_gamma_shape_of(scale.x), scale);
+  for (size_t start = 0; start < count; start += BATCH)
+    total += gamma_logpdf_sum(count - start < BATCH ? count - start : BATCH, alpha + start, scale,
+                              x + start);
   return total;
 }
 
@@ -97,7 +112,7 @@ double erg_multinomial_logpdf(size_t count, double size, const double *p, const 
   for (size_t i = 0; i < count; i++) {
     if (!erg_domain_has(&erg_count, x[i]))
       return -INFINITY;
-    total += erg_poisson_logpdf(x[i], erg_product(size, p[i]));
+    total += erg_poisson_logpdf(x[i], erg_product_of(size, p[i]));
   }
   return total;
 }

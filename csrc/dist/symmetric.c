@@ -27,10 +27,12 @@ static double cauchy_draw(erg_stream *stream, const double *p) {
 
 static double cauchy_logpdf(const erg_law *law, double x) {
   double z = fabs(standardise(law, x, false));
-  if (z < 1e150)
-    return -law->constant - log(M_PI * (1 + z * z));
-  return law->constant - log(M_PI) - 2 * log(fabs(x - law->p[0]));
+  bool near = z < 1e150;
+  double size = log(near ? M_PI * (1 + z * z) : fabs(x - law->p[0]));
+  return near ? -law->constant - size : law->constant - log(M_PI) - 2 * size;
 }
+
+ERG_DEFINE_LOGPDFS(cauchy_logpdfs, cauchy_logpdf)
 
 static double cauchy_tail(const erg_law *law, double x, bool upper) {
   double z = standardise(law, x, upper);
@@ -53,6 +55,8 @@ const erg_family erg_cauchy = {
     .logpdf = cauchy_logpdf,
     .tail = cauchy_tail,
     .inverse = cauchy_inverse,
+    .inverts_quickly = true,
+    .logpdfs = cauchy_logpdfs,
 };
 
 static double logistic_draw(erg_stream *stream, const double *p) {
@@ -65,6 +69,8 @@ static double logistic_logpdf(const erg_law *law, double x) {
   return -law->constant - z - 2 * log(1 + exp(-z));
 }
 
+ERG_DEFINE_LOGPDFS(logistic_logpdfs, logistic_logpdf)
+
 static double logistic_tail(const erg_law *law, double x, bool upper) {
   return erg_inv_logit(standardise(law, x, upper));
 }
@@ -72,6 +78,9 @@ static double logistic_tail(const erg_law *law, double x, bool upper) {
 static double logistic_inverse(const erg_law *law, double probability, bool upper) {
   return restore(law->p, erg_logit(probability), upper);
 }
+
+ERG_DEFINE_TAILS(logistic_tails, logistic_tail)
+ERG_DEFINE_QUANTILES(logistic_quantiles, logistic_inverse)
 
 const erg_family erg_logistic = {
     .name = "logistic",
@@ -84,6 +93,9 @@ const erg_family erg_logistic = {
     .logpdf = logistic_logpdf,
     .tail = logistic_tail,
     .inverse = logistic_inverse,
+    .logpdfs = logistic_logpdfs,
+    .tails = logistic_tails,
+    .quantiles = logistic_quantiles,
 };
 
 static double laplace_draw(erg_stream *stream, const double *p) {
@@ -95,14 +107,20 @@ static double laplace_logpdf(const erg_law *law, double x) {
   return -law->constant - M_LN2 - fabs(standardise(law, x, false));
 }
 
+ERG_DEFINE_LOGPDFS(laplace_logpdfs, laplace_logpdf)
+
 static double laplace_tail(const erg_law *law, double x, bool upper) {
   double z = standardise(law, x, upper);
-  return z < 0 ? 0.5 * exp(z) : 1 - 0.5 * exp(-z);
+  double outside = 0.5 * exp(-fabs(z));
+  return z < 0 ? outside : 1 - outside;
 }
 
 static double laplace_inverse(const erg_law *law, double probability, bool upper) {
   return restore(law->p, log(2 * probability), upper);
 }
+
+ERG_DEFINE_TAILS(laplace_tails, laplace_tail)
+ERG_DEFINE_QUANTILES(laplace_quantiles, laplace_inverse)
 
 const erg_family erg_laplace = {
     .name = "laplace",
@@ -115,4 +133,7 @@ const erg_family erg_laplace = {
     .logpdf = laplace_logpdf,
     .tail = laplace_tail,
     .inverse = laplace_inverse,
+    .logpdfs = laplace_logpdfs,
+    .tails = laplace_tails,
+    .quantiles = laplace_quantiles,
 };

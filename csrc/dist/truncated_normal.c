@@ -105,8 +105,10 @@ static double truncated_normal_constant(const double *p) {
 
 static double truncated_normal_logpdf(const erg_law *law, double x) {
   truncation cut = truncation_of(law->p);
-  return log_height(&cut, x) - erg_product(law->constant, cut.sd).log_x;
+  return log_height(&cut, x) - erg_product_of(law->constant, cut.sd).log_x;
 }
+
+ERG_DEFINE_LOGPDFS(truncated_normal_logpdfs, truncated_normal_logpdf)
 
 static double truncated_normal_tail(const erg_law *law, double x, bool upper) {
   truncation cut = truncation_of(law->p);
@@ -121,16 +123,24 @@ static erg_tail_point point_at(const void *subject, double x, bool upper) {
   return (erg_tail_point){truncated_normal_tail(law, x, upper), density, slope};
 }
 
-/* The textbook formula, which loses digits near an end and fails far from the mean. */
-static double guess_from_normal(const erg_law *law, const truncation *cut, double probability,
-                                bool upper) {
+/* The textbook formula, for a depth below 4. It loses digits near an end, and `*is_exact` says if
+ * that is at most one. */
+static double invert_by_normal(const erg_law *law, const truncation *cut, double probability,
+                               bool upper, bool *is_exact) {
   double beyond = erg_normal_cdf((upper ? cut->mean - cut->hi : cut->lo - cut->mean) / cut->sd);
-  double mass = law->constant * exp(-fall(0, cut->depth) - ERG_LOG_SQRT_2PI);
-  return cut->mean + cut->sd * erg_normal_quantile(fmin(beyond + probability * mass, 1), upper);
+  double inside = probability * law->constant * exp(-fall(0, cut->depth) - ERG_LOG_SQRT_2PI);
+  *is_exact = inside > 0.1 * beyond && inside > 1e-6 && beyond + inside < 0.9;
+  return cut->mean + cut->sd * erg_normal_quantile(fmin(beyond + inside, 1), upper);
 }
 
 static double truncated_normal_inverse(const erg_law *law, double probability, bool upper) {
   truncation cut = truncation_of(law->p);
+  bool is_exact = false;
+  double textbook =
+      cut.depth < 4 ? invert_by_normal(law, &cut, probability, upper, &is_exact) : NAN;
+  if (is_exact && isfinite(textbook))
+    return clamp(textbook, cut.lo, cut.hi);
+
   double unit = cut.sd / (1 + cut.depth);
   double reach = fmin(40 * cut.sd, 800 * unit); /* the density underflows beyond it */
   erg_inversion problem = {point_at, law, fmax(fmax(cut.lo, cut.peak - reach), -DBL_MAX),
@@ -143,7 +153,7 @@ static double truncated_normal_inverse(const erg_law *law, double probability, b
   if (isfinite(end) && problem.guess == end)
     return end;
   if (cut.depth < 4 && !(inset < 1e-3 * unit))
-    problem.guess = guess_from_normal(law, &cut, probability, upper);
+    problem.guess = textbook;
   else if (!(inset < unit))
     problem.guess = cut.peak + unit * erg_normal_quantile(probability, upper);
   return erg_invert(problem, probability, upper);
@@ -162,4 +172,6 @@ const erg_family erg_truncated_normal = {
     .logpdf = truncated_normal_logpdf,
     .tail = truncated_normal_tail,
     .inverse = truncated_normal_inverse,
+    .inverts_quickly = true,
+    .logpdfs = truncated_normal_logpdfs,
 };

@@ -18,13 +18,15 @@ static double uniform_draw(erg_stream *stream, const double *p) {
 
 static double uniform_constant(const double *p) {
   double unit = shrinkage(p);
-  return -erg_quotient(unit * p[1] - unit * p[0], unit).log_x;
+  return -erg_quotient_of(unit * p[1] - unit * p[0], unit).log_x;
 }
 
 static double flat_logpdf(const erg_law *law, double x) {
   (void)x;
   return law->constant;
 }
+
+ERG_DEFINE_LOGPDFS(flat_logpdfs, flat_logpdf)
 
 static double uniform_tail(const erg_law *law, double x, bool upper) {
   double unit = shrinkage(law->p);
@@ -34,8 +36,11 @@ static double uniform_tail(const erg_law *law, double x, bool upper) {
 }
 
 static double uniform_inverse(const erg_law *law, double probability, bool upper) {
-  return between(law->p[upper], law->p[!upper], probability);
+  return between(upper ? law->hi : law->lo, upper ? law->lo : law->hi, probability);
 }
+
+ERG_DEFINE_TAILS(uniform_tails, uniform_tail)
+ERG_DEFINE_QUANTILES(uniform_quantiles, uniform_inverse)
 
 const erg_family erg_uniform = {
     .name = "uniform",
@@ -47,6 +52,9 @@ const erg_family erg_uniform = {
     .logpdf = flat_logpdf,
     .tail = uniform_tail,
     .inverse = uniform_inverse,
+    .logpdfs = flat_logpdfs,
+    .tails = uniform_tails,
+    .quantiles = uniform_quantiles,
 };
 
 static const erg_domain exact_whole = {-0x1p53, 0x1p53, true, "a whole number from -2^53 to 2^53"};
@@ -65,6 +73,11 @@ static double integer_tail(const erg_law *law, double x, bool upper) {
   return (upper ? law->hi - x : x - law->lo + 1) / (law->hi - law->lo + 1);
 }
 
+static double integer_inverse(const erg_law *law, double probability, bool upper) {
+  double inset = probability * (law->hi - law->lo + 1) - 0.5;
+  return upper ? law->hi - inset : law->lo + inset;
+}
+
 const erg_family erg_integer = {
     .name = "integer",
     .parameters = {{"lo", &exact_whole}, {"hi", &exact_whole}},
@@ -75,5 +88,7 @@ const erg_family erg_integer = {
     .constant = integer_constant,
     .logpdf = flat_logpdf,
     .tail = integer_tail,
-    .inverse = uniform_inverse,
+    .inverse = integer_inverse,
+    .inverts_quickly = true,
+    .logpdfs = flat_logpdfs,
 };

@@ -4,7 +4,7 @@
 static double tail_of_hazard(double hazard, bool upper) {
   if (upper)
     return exp(-hazard);
-  return hazard < 0.02 ? -expm1(-hazard) : 1 - exp(-hazard);
+  return -erg_expm1(-hazard);
 }
 
 static double hazard_of_tail(double probability, bool upper) {
@@ -23,6 +23,8 @@ static double exponential_logpdf(const erg_law *law, double x) {
   return law->constant - law->p[0] * x;
 }
 
+ERG_DEFINE_LOGPDFS(exponential_logpdfs, exponential_logpdf)
+
 static double exponential_tail(const erg_law *law, double x, bool upper) {
   return tail_of_hazard(law->p[0] * x, upper);
 }
@@ -30,6 +32,9 @@ static double exponential_tail(const erg_law *law, double x, bool upper) {
 static double exponential_inverse(const erg_law *law, double probability, bool upper) {
   return hazard_of_tail(probability, upper) / law->p[0];
 }
+
+ERG_DEFINE_TAILS(exponential_tails, exponential_tail)
+ERG_DEFINE_QUANTILES(exponential_quantiles, exponential_inverse)
 
 const erg_family erg_exponential = {
     .name = "exponential",
@@ -41,6 +46,9 @@ const erg_family erg_exponential = {
     .logpdf = exponential_logpdf,
     .tail = exponential_tail,
     .inverse = exponential_inverse,
+    .logpdfs = exponential_logpdfs,
+    .tails = exponential_tails,
+    .quantiles = exponential_quantiles,
 };
 
 static double weibull_at_hazard(const double *p, double hazard) {
@@ -52,23 +60,28 @@ static double weibull_draw(erg_stream *stream, const double *p) {
 }
 
 static double weibull_constant(const double *p) {
-  return erg_quotient(p[0], p[1]).log_x;
+  return erg_quotient_of(p[0], p[1]).log_x;
 }
 
 static double weibull_logpdf(const erg_law *law, double x) {
   double shape = law->p[0];
-  double log_z = erg_quotient(x, law->p[1]).log_x;
+  double log_z = erg_quotient_of(x, law->p[1]).log_x;
   double hazard = exp(shape * log_z);
   return isinf(hazard) ? -INFINITY : law->constant + erg_weighted_log(shape - 1, log_z) - hazard;
 }
 
+ERG_DEFINE_LOGPDFS(weibull_logpdfs, weibull_logpdf)
+
 static double weibull_tail(const erg_law *law, double x, bool upper) {
-  return tail_of_hazard(exp(law->p[0] * erg_quotient(x, law->p[1]).log_x), upper);
+  return tail_of_hazard(exp(law->p[0] * erg_quotient_of(x, law->p[1]).log_x), upper);
 }
 
 static double weibull_inverse(const erg_law *law, double probability, bool upper) {
   return weibull_at_hazard(law->p, hazard_of_tail(probability, upper));
 }
+
+ERG_DEFINE_TAILS(weibull_tails, weibull_tail)
+ERG_DEFINE_QUANTILES(weibull_quantiles, weibull_inverse)
 
 const erg_family erg_weibull = {
     .name = "weibull",
@@ -80,4 +93,7 @@ const erg_family erg_weibull = {
     .logpdf = weibull_logpdf,
     .tail = weibull_tail,
     .inverse = weibull_inverse,
+    .logpdfs = weibull_logpdfs,
+    .tails = weibull_tails,
+    .quantiles = weibull_quantiles,
 };

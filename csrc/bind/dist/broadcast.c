@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/linalg.h"
-#include "dist/count_table.h"
-#include "dist/interpolant.h"
+#include "dist/sweep.h"
 
 enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1 };
+_Static_assert((int)ERG_BLOCK <= (int)ERG_SWEEP_BLOCK, "a block must fit a sweep");
 
 /* Numbers and arrays of one length, read a block at a time. The parameters come last. */
 typedef struct {
@@ -27,7 +27,6 @@ static void inspect(lua_State *L, const erg_call *call, arguments *given) {
   given->law_varies = false;
   given->length = -1;
   memset(given->is_array, 0, sizeof given->is_array);
-  given->values[0][0] = 0;
   for (int i = 0; i < given->count; i++) {
     if (i >= given->first_parameter)
       given->names[i] = family->parameters[i - given->first_parameter].name;
@@ -63,144 +62,56 @@ static inline bool set_law(lua_State *L, const arguments *given, size_t item, er
     size_t position = given->is_array[given->first_parameter + fault] ? item + 1 : 0;
     erg_outside(L, family->parameters[fault].name, position, family->parameters[fault].domain,
                 law->p[fault]);
-  } else if (given->first_parameter > 0) {
-    erg_law_prepare(law);
   }
   return fault == ERG_NO_FAULT;
 }
 
-/* What a call on arrays applies to each block of them. */
-typedef struct {
-  const erg_call *call;
-  const arguments *given;
-  erg_law law;
-  bool valid;
-  bool tabulated;
-  erg_count_table table;
-  erg_interpolant *curve; /* or NULL */
-} sweep;
-
-static erg_interpolant *push_curve(lua_State *L, const erg_law *law, erg_operation operation) {
-  erg_interpolant *curve = lua_newuserdatauv(L, sizeof *curve, 0);
-  if (erg_is_inverse(operation))
-    erg_interpolate_quantile(curve, law, operation == ERG_ISF);
-  else
-    erg_interpolate_tail(curve, law, operation == ERG_SF);
-  return curve;
+/* The slow way, which reports what is invalid. */
+static double apply_to_item(lua_State *L, const erg_call *call, const arguments *given,
+                            size_t item) {
+  erg_law law = {.family = call->subject};
+  if (!set_law(L, given, item, &law))
+    return NAN;
+  erg_law_prepare(&law);
+  return erg_apply_operation(L, call, &law,
+                             given->values[0][given->is_array[0] ? item % ERG_BLOCK : 0]);
 }
 
-static bool are_inside(size_t count, const double *values, const erg_domain *domain) {
-  size_t i = 0;
-  while (i < count && erg_domain_has(domain, values[i]))
-    i++;
-  return i == count;
+/* Makes a block of each argument that is a number. */
+static void repeat_numbers(arguments *given, size_t count) {
+  for (int i = 0; i < given->count; i++)
+    for (size_t item = 1; !given->is_array[i] && item < count; item++)
+      given->values[i][item] = given->values[i][0];
 }
 
-static void start_sweep(lua_State *L, sweep *job, size_t length) {
-  const erg_call *call = job->call;
-  job->law = (erg_law){.family = call->subject};
-  job->valid = job->given->law_varies || set_law(L, job->given, 0, &job->law);
-  job->tabulated = false;
-  job->table.size = 0;
-  job->curve = NULL;
-  if (!job->valid || job->given->law_varies)
-    return;
-  if (call->operation == ERG_DRAW)
-    erg_law_prepare(&job->law);
-  if (call->operation >= ERG_CDF && erg_interpolant_pays(&job->law, length))
-    job->curve = push_curve(L, &job->law, call->operation);
-  job->tabulated = erg_count_table_plan(&job->table, &job->law, length);
-  if (job->tabulated && (call->operation == ERG_DRAW || erg_is_inverse(call->operation)))
-    erg_count_table_accumulate(&job->table);
-  else if (job->tabulated)
-    for (int i = 0; i < job->table.size; i++)
-      job->table.values[i] = erg_apply_operation(L, call, &job->law, job->table.first + i);
-}
-
-static double look_up(lua_State *L, const sweep *job, double x) {
-  const erg_call *call = job->call;
-  if (call->operation == ERG_DRAW)
-    return erg_count_table_quantile(&job->table, erg_stream_uniform(&call->context->stream), false);
-  if (erg_is_inverse(call->operation) && x >= 0 && x <= 1)
-    return erg_count_table_quantile(&job->table, x, call->operation == ERG_ISF);
-  const double *known =
-      erg_is_inverse(call->operation) ? NULL : erg_count_table_find(&job->table, x);
-  return known ? *known : erg_apply_operation(L, call, &job->law, x);
-}
-
-/* The parameters that are arrays. */
-typedef struct {
-  int count;
-  int positions[ERG_MAX_PARAMETERS];
-  const double *values[ERG_MAX_PARAMETERS];
-  bool reshapes; /* whether they change what erg_law_prepare works out */
-  bool valid;    /* whether every value in the block is in its domain */
-} varying;
-
-static varying find_varying(const arguments *given, const erg_family *family, size_t count) {
-  varying found = {.valid = family->support != ERG_LO_TO_HI}; /* ends must be checked in pairs */
-  for (int i = 0; i < family->count; i++) {
-    if (!given->is_array[given->first_parameter + i])
-      continue;
-    const double *values = given->values[given->first_parameter + i];
-    found.valid = found.valid && are_inside(count, values, family->parameters[i].domain);
-    found.reshapes = found.reshapes || (given->first_parameter > 0 && i + 1 != family->location);
-    found.positions[found.count] = i;
-    found.values[found.count++] = values;
+/* Returns false if the one law of all items was reported as invalid. */
+static bool start_sweep(lua_State *L, const erg_call *call, arguments *given, size_t length,
+                        erg_sweep *sweep) {
+  sweep->operation = call->operation;
+  sweep->stream = &call->context->stream;
+  sweep->law_varies = given->law_varies;
+  sweep->law = (erg_law){.family = call->subject};
+  for (int k = 0; k < ERG_MAX_PARAMETERS; k++) {
+    int argument = k < sweep->law.family->count ? given->first_parameter + k : 0;
+    sweep->columns[k] = given->values[argument];
+    sweep->varies[k] = given->is_array[argument];
   }
-  return found;
-}
-
-/* A block without a fault is checked as a whole, and its law is then only updated. */
-static void sweep_varying(lua_State *L, sweep *job, size_t start, size_t count, double *results) {
-  const arguments *given = job->given;
-  erg_law *law = &job->law;
-  varying arrays = find_varying(given, law->family, count);
-  bool faultless = arrays.valid && set_law(L, given, start, law);
-  size_t stride = given->is_array[0];
-  for (size_t i = 0; i < count; i++) {
-    for (int k = 0; k < arrays.count; k++)
-      law->p[arrays.positions[k]] = arrays.values[k][i];
-    if (faultless && arrays.reshapes)
-      erg_law_prepare(law);
-    bool valid = faultless || set_law(L, given, start + i, law);
-    results[i] = valid ? erg_apply_operation(L, job->call, law, given->values[0][i * stride]) : NAN;
-  }
-}
-
-static void sweep_block(lua_State *L, sweep *job, size_t start, size_t count, double *results) {
-  const arguments *given = job->given;
-  const double *x = given->values[0];
-  size_t stride = given->is_array[0];
-  if (given->law_varies) {
-    sweep_varying(L, job, start, count, results);
-  } else if (job->curve &&
-             (!erg_is_inverse(job->call->operation) || are_inside(count, x, &erg_probability))) {
-    erg_interpolant_apply(job->curve, count, x, results);
-  } else if (job->tabulated) {
-    for (size_t i = 0; i < count; i++)
-      results[i] = look_up(L, job, x[i * stride]);
-  } else if (job->valid && job->call->operation == ERG_DRAW) {
-    erg_stream *stream = &job->call->context->stream;
-    for (size_t i = 0; i < count; i++)
-      results[i] = job->law.family->draw(stream, job->law.p);
-  } else if (job->valid && job->call->operation == ERG_LOGPDF) {
-    for (size_t i = 0; i < count; i++)
-      results[i] = erg_logpdf(&job->law, x[i]);
-  } else {
-    for (size_t i = 0; i < count; i++)
-      results[i] = job->valid ? erg_apply_operation(L, job->call, &job->law, x[i * stride]) : NAN;
-  }
+  if (given->law_varies || call->operation == ERG_DRAW)
+    repeat_numbers(given, erg_block_size(0, length));
+  if (!given->law_varies && !set_law(L, given, 0, &sweep->law))
+    return false;
+  bool interpolates = erg_sweep_wants_curve(sweep, length);
+  sweep->curve = interpolates ? lua_newuserdatauv(L, sizeof *sweep->curve, 0) : NULL;
+  erg_sweep_start(sweep, length);
+  return true;
 }
 
 /* Works through `length` items. The result is their sum for logpdf, else an array. */
 static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_t length) {
-  sweep job;
-  job.call = call;
-  job.given = given;
-  start_sweep(L, &job, length);
+  erg_sweep sweep;
+  bool valid = start_sweep(L, call, given, length, &sweep);
   bool summed = call->operation == ERG_LOGPDF;
-  double total = job.valid ? 0 : NAN;
+  double total = valid ? 0 : NAN;
   if (!summed)
     lua_createtable(L, (int)length, 0);
   for (size_t start = 0; start < length; start += ERG_BLOCK) {
@@ -209,7 +120,9 @@ static int broadcast(lua_State *L, const erg_call *call, arguments *given, size_
       if (given->is_array[i])
         erg_read_range(L, i + 1, given->names[i], start, count, given->values[i]);
     double results[ERG_BLOCK];
-    sweep_block(L, &job, start, count, results);
+    if (!valid || !erg_sweep_block(&sweep, count, given->values[0], results))
+      for (size_t i = 0; i < count; i++)
+        results[i] = apply_to_item(L, call, given, start + i);
     if (summed)
       total += erg_sum(count, results);
     else
@@ -234,9 +147,6 @@ int erg_general_call(lua_State *L, const erg_call *call) {
     erg_misuse(L, "n is %I, but the parameters have %I items", count, given.length);
   if (count >= 0 || given.length >= 0)
     return broadcast(L, call, &given, (size_t)(count >= 0 ? count : given.length));
-  erg_law law = {.family = family};
-  double result =
-      set_law(L, &given, 0, &law) ? erg_apply_operation(L, call, &law, given.values[0][0]) : NAN;
-  erg_push_value(L, result, erg_gives_integers(call));
+  erg_push_value(L, apply_to_item(L, call, &given, 0), erg_gives_integers(call));
   return 1;
 }

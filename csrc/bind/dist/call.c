@@ -69,13 +69,13 @@ void erg_outside(lua_State *L, const char *name, size_t position, const erg_doma
 
 bool erg_all_inside(lua_State *L, const char *name, size_t count, const double *values,
                     const erg_domain *domain) {
-  for (size_t i = 0; i < count; i++) {
-    if (!erg_domain_has(domain, values[i])) {
-      erg_outside(L, name, i + 1, domain, values[i]);
-      return false;
-    }
-  }
-  return true;
+  if (erg_domain_has_all(domain, count, values))
+    return true;
+  size_t first = 0;
+  while (erg_domain_has(domain, values[first]))
+    first++;
+  erg_outside(L, name, first + 1, domain, values[first]);
+  return false;
 }
 
 void erg_refuse_extra_arguments(lua_State *L, int most) {
@@ -149,10 +149,22 @@ void erg_read_range(lua_State *L, int index, const char *name, size_t skip, size
   }
 }
 
-void erg_read_exactly(lua_State *L, int index, const char *name, size_t count, double *values) {
+size_t erg_read_block(lua_State *L, int index, const char *name, size_t start, size_t length,
+                      double *block) {
+  size_t count = erg_block_size(start, length);
+  erg_poll_sometimes(L, start / ERG_BLOCK, ERG_BLOCK);
+  erg_read_range(L, index, name, start, count, block);
+  return count;
+}
+
+void erg_check_length(lua_State *L, int index, const char *name, size_t count) {
   size_t length = erg_array_length(L, index, name);
   if (length != count)
     erg_misuse(L, "%s must have %I items, got %I", name, (lua_Integer)count, (lua_Integer)length);
+}
+
+void erg_read_exactly(lua_State *L, int index, const char *name, size_t count, double *values) {
+  erg_check_length(L, index, name, count);
   erg_read_range(L, index, name, 0, count, values);
 }
 

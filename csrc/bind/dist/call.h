@@ -13,16 +13,6 @@
 /* The most rows of a covariance or scale matrix. */
 #define ERG_MAX_DIMENSION 5000
 
-typedef enum {
-  ERG_DRAW,
-  ERG_LOGPDF,
-  ERG_PDF,
-  ERG_CDF,
-  ERG_SF,
-  ERG_QUANTILE,
-  ERG_ISF
-} erg_operation;
-
 /* The second upvalue of each function; one C function serves many public ones. */
 typedef struct {
   erg_context *context;
@@ -76,6 +66,13 @@ size_t erg_array_length(lua_State *L, int index, const char *name);
 void erg_read_range(lua_State *L, int index, const char *name, size_t skip, size_t count,
                     double *values);
 
+/* Reads the block from item `start` of an array of `length`, polls at times, and returns its size.
+ */
+size_t erg_read_block(lua_State *L, int index, const char *name, size_t start, size_t length,
+                      double *block);
+
+void erg_check_length(lua_State *L, int index, const char *name, size_t count);
+
 /* Reads an array that must have exactly `count` items. */
 void erg_read_exactly(lua_State *L, int index, const char *name, size_t count, double *values);
 
@@ -98,6 +95,22 @@ double *erg_room(lua_State *L, erg_scratch *scratch, size_t count);
 static inline void erg_poll_sometimes(lua_State *L, size_t index, size_t size) {
   if (size >= 4096 || (index + 1) * size % 4096 < size)
     erg_poll(L);
+}
+
+/* Pushes an array of the law's quantiles at `count` uniform draws. */
+static inline void erg_push_inverted(lua_State *L, size_t count,
+                                     double (*quantile)(const void *law, double probability),
+                                     const void *law, bool whole) {
+  erg_stream *stream = &erg_context_of(L)->stream;
+  lua_createtable(L, (int)count, 0);
+  for (size_t start = 0; start < count; start += ERG_BLOCK) {
+    double draws[ERG_BLOCK];
+    size_t size = erg_block_size(start, count);
+    for (size_t i = 0; i < size; i++)
+      draws[i] = quantile(law, erg_stream_uniform(stream));
+    erg_set_numbers(L, start, size, draws, whole);
+    erg_poll_sometimes(L, start / ERG_BLOCK, size);
+  }
 }
 
 /* Each adds its public functions to the table on top of the stack. */

@@ -1,4 +1,6 @@
 /* mc.categorical: the numbers 1 to k, in proportion to an array of weights. */
+#include "base/elementwise.h"
+#include "base/linalg.h"
 #include "bind/dist/call.h"
 
 typedef struct {
@@ -41,34 +43,53 @@ static double search(const categories *law, double probability, bool upper) {
   return (double)first + 1;
 }
 
-static double mass_at(const categories *law, double x) {
-  bool possible = x >= 1 && x <= (double)law->count && x == floor(x);
-  return possible ? law->mass[(size_t)x - 1] : 0;
+/* The item of `values` for the category x. */
+static inline double item_for(const categories *law, const double *values, double x,
+                              double if_none) {
+  if (x >= 1 && x <= (double)law->count && x == (double)(int64_t)x)
+    return values[(int64_t)x - 1];
+  return isnan(x) ? x : if_none;
 }
 
 static double apply(lua_State *L, erg_operation operation, const categories *law, double x) {
   if (!law->valid)
     return NAN;
-  if (operation == ERG_QUANTILE || operation == ERG_ISF) {
+  if (erg_is_inverse(operation)) {
     bool upper = operation == ERG_ISF;
     if (erg_domain_has(&erg_probability, x))
       return search(law, x * (upper ? 1 + ERG_TIE_TOLERANCE : 1 - ERG_TIE_TOLERANCE), upper);
     erg_outside(L, "the probability", 0, &erg_probability, x);
     return NAN;
   }
+  if (erg_is_density(operation)) {
+    double mass = item_for(law, law->mass, x, 0);
+    return operation == ERG_PDF ? mass : log(mass);
+  }
   if (isnan(x))
     return x;
-  if (operation == ERG_LOGPDF || operation == ERG_PDF)
-    return operation == ERG_PDF ? mass_at(law, x) : log(mass_at(law, x));
   if (x < 1)
     return operation == ERG_SF;
   return law->tail[(size_t)fmin(x, (double)law->count) - 1];
 }
 
+/* Replaces the masses by their logs. */
+static double summed_logpdf(lua_State *L, categories *law, size_t length) {
+  erg_log_each(law->count, law->mass);
+  double total = 0;
+  for (size_t start = 0; start < length; start += ERG_BLOCK) {
+    double block[ERG_BLOCK];
+    size_t count = erg_read_block(L, 1, "x", start, length, block);
+    for (size_t i = 0; i < count; i++)
+      block[i] = item_for(law, law->mass, block[i], -INFINITY);
+    total += erg_sum(count, block);
+  }
+  return total;
+}
+
 static int evaluate(lua_State *L) {
   const erg_call *call = erg_call_of(L);
   erg_operation operation = call->operation;
-  bool whole = operation >= ERG_QUANTILE;
+  bool whole = erg_is_inverse(operation);
   if (!whole && erg_was_recorded(L, call))
     return 1;
   erg_refuse_extra_arguments(L, 2);
@@ -79,42 +100,36 @@ static int evaluate(lua_State *L) {
     erg_push_value(L, apply(L, operation, &law, erg_number_argument(L, 1, name)), whole);
     return 1;
   }
-  erg_scratch more_scratch;
   size_t length = erg_array_length(L, 1, name);
-  double *values = erg_room(L, &more_scratch, length);
-  erg_read_range(L, 1, name, 0, length, values);
-  double total = 0;
-  for (size_t i = 0; i < length; i++) {
-    values[i] = apply(L, operation, &law, values[i]);
-    total += values[i];
-    erg_poll_sometimes(L, i, 1);
+  if (operation == ERG_LOGPDF) {
+    double total = summed_logpdf(L, &law, length);
+    lua_pushnumber(L, law.valid ? total : NAN);
+    return 1;
   }
-  if (operation == ERG_LOGPDF)
-    lua_pushnumber(L, total);
-  else
-    erg_push_values(L, length, values, whole);
+  lua_createtable(L, (int)length, 0);
+  for (size_t start = 0; start < length; start += ERG_BLOCK) {
+    double block[ERG_BLOCK];
+    size_t count = erg_read_block(L, 1, name, start, length, block);
+    for (size_t i = 0; i < count; i++)
+      block[i] = apply(L, operation, &law, block[i]);
+    erg_set_numbers(L, start, count, block, whole);
+  }
   return 1;
 }
 
-static void push_draw(lua_State *L, erg_stream *stream, const categories *law) {
-  erg_push_value(L, law->valid ? search(law, erg_stream_uniform(stream), false) : NAN, true);
+static double quantile(const void *subject, double probability) {
+  const categories *law = subject;
+  return law->valid ? search(law, probability, false) : NAN;
 }
 
 static int draw(lua_State *L) {
-  erg_stream *stream = &erg_context_of(L)->stream;
   lua_Integer count = erg_draw_count(L, 2);
   erg_scratch scratch;
   categories law = read_categories(L, 1, ERG_DRAW, &scratch);
-  if (count < 0) {
-    push_draw(L, stream, &law);
-    return 1;
-  }
-  lua_createtable(L, (int)count, 0);
-  for (lua_Integer i = 0; i < count; i++) {
-    push_draw(L, stream, &law);
-    lua_rawseti(L, -2, i + 1);
-    erg_poll_sometimes(L, (size_t)i, 1);
-  }
+  if (count < 0)
+    erg_push_value(L, quantile(&law, erg_stream_uniform(&erg_context_of(L)->stream)), true);
+  else
+    erg_push_inverted(L, (size_t)count, quantile, &law, true);
   return 1;
 }
 

@@ -1,4 +1,5 @@
 /* The functions that densities need and Lua's math library lacks. */
+#include "base/elementwise.h"
 #include "base/linalg.h"
 #include "base/special.h"
 #include "bind/dist/call.h"
@@ -7,19 +8,8 @@ typedef struct {
   const char *name;
   lua_CFunction binding;
   double (*of_number)(double x);
+  void (*of_array)(size_t count, double *values);
 } helper;
-
-typedef struct {
-  size_t count;
-  double *values;
-} numbers;
-
-static numbers read_array(lua_State *L, int index, const char *name, erg_scratch *scratch) {
-  size_t count = erg_array_length(L, index, name);
-  numbers array = {count, erg_room(L, scratch, count)};
-  erg_read_range(L, index, name, 0, count, array.values);
-  return array;
-}
 
 static int elementwise(lua_State *L) {
   const helper *self = erg_call_of(L)->subject;
@@ -31,12 +21,9 @@ static int elementwise(lua_State *L) {
   size_t length = erg_array_length(L, 1, "x");
   lua_createtable(L, (int)length, 0);
   for (size_t start = 0; start < length; start += ERG_BLOCK) {
-    size_t count = erg_block_size(start, length);
-    erg_read_range(L, 1, "x", start, count, block);
-    for (size_t i = 0; i < count; i++)
-      block[i] = self->of_number(block[i]);
+    size_t count = erg_read_block(L, 1, "x", start, length, block);
+    self->of_array(count, block);
     erg_set_numbers(L, start, count, block, false);
-    erg_poll_sometimes(L, start / ERG_BLOCK, count);
   }
   return 1;
 }
@@ -46,57 +33,76 @@ static int sum(lua_State *L) {
   double block[ERG_BLOCK];
   size_t length = erg_array_length(L, 1, "array");
   double total = 0;
-  for (size_t start = 0; start < length; start += ERG_BLOCK) {
-    size_t count = erg_block_size(start, length);
-    erg_read_range(L, 1, "array", start, count, block);
-    total += erg_sum(count, block);
-    erg_poll_sometimes(L, start / ERG_BLOCK, count);
-  }
+  for (size_t start = 0; start < length; start += ERG_BLOCK)
+    total += erg_sum(erg_read_block(L, 1, "array", start, length, block), block);
   lua_pushnumber(L, total);
   return 1;
 }
 
+/* A sum of exponentials is exp(most) * (1 + others), which keeps the digits of tiny others. */
+typedef struct {
+  double most, others;
+} exponentials;
+
+static void add_exponentials(exponentials *sum, size_t count, double *values) {
+  double most = erg_largest(count, values);
+  if (most > sum->most) {
+    size_t peak = 0;
+    while (values[peak] != most)
+      peak++;
+    values[peak] = sum->most; /* the old peak becomes one of the others */
+    *sum = (exponentials){most, isinf(most) ? sum->others : sum->others * exp(sum->most - most)};
+  }
+  double origin = isfinite(sum->most) ? sum->most : 0;
+  for (size_t i = 0; i < count; i++)
+    values[i] -= origin;
+  erg_exp_each(count, values);
+  sum->others += erg_sum(count, values);
+}
+
 static int logsumexp(lua_State *L) {
   erg_refuse_extra_arguments(L, 1);
-  erg_scratch scratch;
-  numbers array = read_array(L, 1, "array", &scratch);
-  double most = -INFINITY;
-  size_t peak = 0;
-  for (size_t i = 0; i < array.count; i++) {
-    if (array.values[i] > most || isnan(array.values[i])) {
-      most = array.values[i];
-      peak = i;
-    }
-  }
-  double others = 0;
-  for (size_t i = 0; i < array.count && isfinite(most); i++)
-    others += i == peak ? 0 : exp(array.values[i] - most);
-  lua_pushnumber(L, most + log1p(others));
+  double block[ERG_BLOCK];
+  size_t length = erg_array_length(L, 1, "array");
+  exponentials total = {-INFINITY, 0};
+  for (size_t start = 0; start < length; start += ERG_BLOCK)
+    add_exponentials(&total, erg_read_block(L, 1, "array", start, length, block), block);
+  lua_pushnumber(L, total.most + log1p(total.others));
   return 1;
 }
 
 static int dot(lua_State *L) {
   erg_refuse_extra_arguments(L, 2);
-  erg_scratch scratch[2];
-  numbers a = read_array(L, 1, "a", &scratch[0]);
-  double *b = erg_room(L, &scratch[1], a.count);
-  erg_read_exactly(L, 2, "b", a.count, b);
-  lua_pushnumber(L, erg_dot(a.count, a.values, b));
+  double a[ERG_BLOCK], b[ERG_BLOCK];
+  size_t length = erg_array_length(L, 1, "a");
+  erg_check_length(L, 2, "b", length);
+  double total = 0;
+  for (size_t start = 0; start < length; start += ERG_BLOCK) {
+    erg_read_block(L, 1, "a", start, length, a);
+    total += erg_dot(erg_read_block(L, 2, "b", start, length, b), a, b);
+  }
+  lua_pushnumber(L, total);
   return 1;
 }
 
 static int matvec(lua_State *L) {
   erg_refuse_extra_arguments(L, 2);
-  erg_scratch scratch[2];
+  erg_scratch scratch;
   size_t rows = erg_array_length(L, 1, "rows");
-  numbers x = read_array(L, 2, "x", &scratch[0]);
-  double *row = erg_room(L, &scratch[1], x.count);
+  size_t width = erg_array_length(L, 2, "x");
+  double *x = erg_room(L, &scratch, 2 * width);
+  double *row = x + width;
+  erg_read_range(L, 2, "x", 0, width, x);
   lua_createtable(L, (int)rows, 0);
-  for (size_t i = 0; i < rows; i++) {
-    erg_read_row(L, 1, "rows", i + 1, x.count, row);
-    lua_pushnumber(L, erg_dot(x.count, row, x.values));
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-    erg_poll_sometimes(L, i, x.count + 1);
+  for (size_t start = 0; start < rows; start += ERG_BLOCK) {
+    double products[ERG_BLOCK];
+    size_t count = erg_block_size(start, rows);
+    for (size_t i = 0; i < count; i++) {
+      erg_read_row(L, 1, "rows", start + i + 1, width, row);
+      products[i] = erg_dot(width, row, x);
+      erg_poll_sometimes(L, start + i, width + 1);
+    }
+    erg_set_numbers(L, start, count, products, false);
   }
   return 1;
 }
@@ -117,16 +123,16 @@ static int call_helper(lua_State *L) {
 }
 
 void erg_open_helpers(lua_State *L) {
-  static const helper helpers[] = {{"lgamma", elementwise, erg_lgamma},
-                                   {"log1p", elementwise, log1p},
-                                   {"expm1", elementwise, expm1},
-                                   {"logit", elementwise, erg_logit},
-                                   {"inv_logit", elementwise, erg_inv_logit},
-                                   {"sum", sum, NULL},
-                                   {"logsumexp", logsumexp, NULL},
-                                   {"dot", dot, NULL},
-                                   {"matvec", matvec, NULL},
-                                   {"if_less", if_less, NULL}};
+  static const helper helpers[] = {{"lgamma", elementwise, erg_lgamma, erg_lgamma_each},
+                                   {"log1p", elementwise, log1p, erg_log1p_each},
+                                   {"expm1", elementwise, expm1, erg_expm1_each},
+                                   {"logit", elementwise, erg_logit, erg_logit_each},
+                                   {"inv_logit", elementwise, erg_inv_logit, erg_inv_logit_each},
+                                   {"sum", sum, NULL, NULL},
+                                   {"logsumexp", logsumexp, NULL, NULL},
+                                   {"dot", dot, NULL, NULL},
+                                   {"matvec", matvec, NULL, NULL},
+                                   {"if_less", if_less, NULL, NULL}};
   for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
     erg_set_call(L, (erg_call){.name = helpers[i].name, .subject = &helpers[i]}, call_helper);
 }

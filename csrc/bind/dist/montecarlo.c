@@ -188,19 +188,13 @@ static int tabulate(lua_State *L) {
   return 2;
 }
 
+static double table_quantile(const void *table, double probability) {
+  return erg_table_quantile(table, probability);
+}
+
 static int draw_from_table(lua_State *L) {
   const erg_inverse_table *table = luaL_checkudata(L, 1, INVERSE_TABLE);
-  size_t count = check_count(L, 2, 0);
-  erg_stream *stream = &erg_context_of(L)->stream;
-  lua_createtable(L, (int)count, 0);
-  for (size_t start = 0; start < count; start += ERG_BLOCK) {
-    double draws[ERG_BLOCK];
-    size_t size = erg_block_size(start, count);
-    for (size_t i = 0; i < size; i++)
-      draws[i] = erg_table_quantile(table, erg_stream_uniform(stream));
-    erg_set_numbers(L, start, size, draws, false);
-    erg_poll_sometimes(L, start / ERG_BLOCK, size);
-  }
+  erg_push_inverted(L, check_count(L, 2, 0), table_quantile, table, false);
   return 1;
 }
 

@@ -147,6 +147,14 @@ describe("mc.read_json", function()
     assert.equal("integer", math.type(data.X[2][1]))
   end)
 
+  it("gives integers up to 2^31 throughout a long array", function()
+    local data = read(('{"x": [%s 2147483648, 2147483649], "y": [1, "NaN", 2]}'):format(("-3, 0.5, "):rep(255)))
+    for i, value in ipairs(data.x) do
+      assert.equal(i % 2 == 1 and "integer" or "float", math.type(value))
+    end
+    assert.same({ 512, 2147483648, "integer" }, { #data.x, data.x[511], math.type(data.y[3]) })
+  end)
+
   it("reads Stan's non-finite numbers", function()
     local x = read('\u{FEFF}{"x": [NaN, "NaN", Inf, "-Inf", Infinity, -Infinity, "Infinity", 1e300]}\r\n').x
     assert.is_true(x[1] ~= x[1] and x[2] ~= x[2])

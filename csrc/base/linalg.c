@@ -80,6 +80,43 @@ double erg_dot(size_t n, const double *a, const double *b) {
   return cloned_dot(n, a, b);
 }
 
+enum { ROWS = 4 };
+
+/* Several sums at once, since each step of one must wait for the last. */
+ERG_CLONED static void dot_rows(size_t n, const double *rows, const double *x, double *products) {
+  double first[LANES] = {0}, second[LANES] = {0}, third[LANES] = {0}, fourth[LANES] = {0};
+  size_t whole = n - n % LANES;
+  for (size_t i = 0; i < whole; i += LANES) {
+    for (size_t lane = 0; lane < LANES; lane++) {
+      first[lane] += rows[i + lane] * x[i + lane];
+      second[lane] += rows[n + i + lane] * x[i + lane];
+      third[lane] += rows[2 * n + i + lane] * x[i + lane];
+      fourth[lane] += rows[3 * n + i + lane] * x[i + lane];
+    }
+  }
+  double sums[ROWS] = {sum_of_lanes(first), sum_of_lanes(second), sum_of_lanes(third),
+                       sum_of_lanes(fourth)};
+  for (size_t row = 0; row < ROWS; row++)
+    products[row] = sums[row] + dot(n - whole, rows + row * n + whole, x + whole);
+}
+
+void erg_dots(size_t n, size_t count, const double *rows, const double *x, double *products) {
+  size_t row = 0;
+  for (; row + ROWS <= count; row += ROWS)
+    dot_rows(n, rows + row * n, x, products + row);
+  for (; row < count; row++)
+    products[row] = erg_dot(n, rows + row * n, x);
+}
+
+ERG_CLONED static void shift_and_scale(size_t n, double *values, double origin, double factor) {
+  for (size_t i = 0; i < n; i++)
+    values[i] = (values[i] - origin) * factor;
+}
+
+void erg_shift_and_scale(size_t n, double *values, double origin, double factor) {
+  shift_and_scale(n, values, origin, factor);
+}
+
 ERG_CLONED static void cloned_axpy(size_t n, double scale, const double *x, double *y) {
   axpy(n, scale, x, y);
 }

@@ -10,6 +10,12 @@
 double erg_sum(size_t n, const double *values);
 double erg_dot(size_t n, const double *a, const double *b);
 
+/* The products of x with each of `count` rows of n numbers. */
+void erg_dots(size_t n, size_t count, const double *rows, const double *x, double *products);
+
+/* Replaces each value by (value - origin) * factor. */
+void erg_shift_and_scale(size_t n, double *values, double origin, double factor);
+
 /* Ignores NaN, and is -infinity if nothing else is there. */
 double erg_largest(size_t n, const double *values);
 

@@ -100,8 +100,9 @@ void erg_wishart_draw(erg_stream *stream, const erg_wishart *wishart, double *x)
   }
   for (size_t i = 0; i < dim; i++) {
     erg_poll_per_row(wishart->poller, dim);
-    for (size_t j = 0; j <= i; j++)
-      x[i * dim + j] = x[j * dim + i] = erg_dot(dim, root + i * dim, root + j * dim);
+    erg_dots(dim, i + 1, root, root + i * dim, x + i * dim);
+    for (size_t j = 0; j < i; j++)
+      x[j * dim + i] = x[i * dim + j];
   }
 }
 

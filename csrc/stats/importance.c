@@ -1,7 +1,10 @@
 #include "stats/importance.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/elementwise.h"
+#include "base/linalg.h"
 #include "base/sort.h"
 #include "stats/moments.h"
 
@@ -11,16 +14,15 @@ enum { LEAST_TAIL = 5 };
 #define SAME_WEIGHT 1e-9
 
 /* The likeliest shape, given theta = -shape / scale. */
-static double shape_given(double theta, const double *excess, size_t count) {
-  double total = 0;
-  for (size_t i = 0; i < count; i++)
-    total += log1p(-theta * excess[i]);
-  return total / (double)count;
+static double shape_given(double theta, const double *excess, size_t count, double *work) {
+  erg_shift_and_scale(count, memcpy(work, excess, count * sizeof *work), 0, -theta);
+  erg_log1p_each(count, work);
+  return erg_sum(count, work) / (double)count;
 }
 
 /* Zhang and Stephens's estimate from sorted positive values, drawn towards 1/2 by a prior worth ten
  * values, as in Pareto smoothed importance sampling. */
-static double fit_pareto_shape(const double *excess, size_t count) {
+static double fit_pareto_shape(const double *excess, size_t count, double *work) {
   int points = 30 + (int)sqrt((double)count);
   double quartile = excess[(count + 2) / 4 - 1];
   double best = -INFINITY;
@@ -28,7 +30,7 @@ static double fit_pareto_shape(const double *excess, size_t count) {
   double moment = 0;
   for (int j = 0; j < points; j++) {
     double theta = 1 / excess[count - 1] + (1 - sqrt(points / (j + 0.5))) / (3 * quartile);
-    double shape = shape_given(theta, excess, count);
+    double shape = shape_given(theta, excess, count, work);
     double loglik = (double)count * (log(-theta / shape) - shape - 1);
     if (!isfinite(loglik))
       continue;
@@ -40,7 +42,7 @@ static double fit_pareto_shape(const double *excess, size_t count) {
     mass += exp(loglik - best);
     moment += exp(loglik - best) * theta;
   }
-  double shape = shape_given(moment / mass, excess, count);
+  double shape = shape_given(moment / mass, excess, count, work);
   return isnan(shape) ? INFINITY : (shape * (double)count + 5) / ((double)count + 10);
 }
 
@@ -48,12 +50,8 @@ static double fit_pareto_shape(const double *excess, size_t count) {
 static double floor_of_largest(const double *weights, size_t count, size_t wanted) {
   size_t block = count / wanted;
   double least = INFINITY;
-  for (size_t start = 0; start < wanted * block; start += block) {
-    double most = 0;
-    for (size_t i = start; i < start + block; i++)
-      most = weights[i] > most ? weights[i] : most;
-    least = fmin(least, most);
-  }
+  for (size_t start = 0; start < wanted * block; start += block)
+    least = fmin(least, erg_largest(block, weights + start));
   return least;
 }
 
@@ -64,10 +62,11 @@ static double *largest_weights(erg_arena *arena, const double *weights, size_t c
   size_t kept = 0;
   for (size_t i = 0; i < count; i++)
     kept += weights[i] >= least;
-  double *sorted = ERG_NEW(arena, double, kept);
-  for (size_t i = 0, next = 0; i < count; i++)
-    if (weights[i] >= least)
-      sorted[next++] = weights[i];
+  double *sorted = ERG_NEW(arena, double, kept + 1);
+  for (size_t i = 0, next = 0; i < count; i++) {
+    sorted[next] = weights[i];
+    next += weights[i] >= least; /* a branch would be unpredictable */
+  }
   erg_sort(sorted, kept, ERG_NEW(arena, uint64_t, erg_sort_scratch(kept)));
   return sorted + (kept - wanted);
 }
@@ -84,40 +83,29 @@ static double pareto_k(erg_arena *arena, const double *weights, size_t count) {
       top[above++] = top[i] - cutoff;
   if (above < LEAST_TAIL)
     return above == 0 ? -INFINITY : INFINITY;
-  return fit_pareto_shape(top, above);
+  return fit_pareto_shape(top, above, ERG_NEW(arena, double, above));
 }
 
 erg_weight_quality erg_importance_weights(erg_arena *arena, double *weights, size_t count) {
-  double most = -INFINITY;
-  for (size_t i = 0; i < count; i++)
-    most = weights[i] > most ? weights[i] : most;
+  double most = erg_largest(count, weights);
   if (isinf(most))
     return (erg_weight_quality){0, INFINITY};
-  double total = 0;
-  double squares = 0;
-  for (size_t i = 0; i < count; i++) {
-    weights[i] = exp(weights[i] - most);
-    total += weights[i];
-    squares += weights[i] * weights[i];
-  }
-  erg_weight_quality quality = {total * total / squares, pareto_k(arena, weights, count)};
-  for (size_t i = 0; i < count; i++)
-    weights[i] /= total;
+  erg_shift_and_scale(count, weights, most, 1);
+  erg_exp_each(count, weights);
+  double total = erg_sum(count, weights);
+  double ess = total * total / erg_dot(count, weights, weights);
+  erg_weight_quality quality = {ess, pareto_k(arena, weights, count)};
+  erg_shift_and_scale(count, weights, 0, 1 / total);
   return quality;
 }
 
 erg_estimate erg_estimate_mean(double *values, const double *weights, size_t count) {
   erg_units units = {0};
   erg_standardize(values, count, &units);
-  double shift = 0;
+  double shift = weights ? erg_dot(count, weights, values) : 0;
   for (size_t i = 0; weights && i < count; i++)
-    shift += weights[i] * values[i];
+    values[i] = weights[i] * (values[i] - shift);
   double equal = 1 / (double)count;
-  double variance = 0;
-  for (size_t i = 0; i < count; i++) {
-    double term = (weights ? weights[i] : equal) * (values[i] - shift);
-    variance += term * term;
-  }
-  return (erg_estimate){(units.mean + shift) * units.unit,
-                        sqrt(variance / (1 - equal)) * units.unit};
+  double spread = sqrt(erg_dot(count, values, values) / (1 - equal)) * (weights ? 1 : equal);
+  return (erg_estimate){(units.mean + shift) * units.unit, spread * units.unit};
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/cpu.h"
+#include "base/linalg.h"
 #include "base/special.h"
 
 enum {
@@ -13,7 +14,8 @@ enum {
   TAIL_START = 4,
   MOST_FOR_MATRIX = 4096,
   MOST_STATES = 2 * 129, /* 2 (sqrt(TAIL_START * MOST_FOR_MATRIX) + 1) */
-  MOST_JUMP = 20,        /* 1 / 21! is below rounding error */
+  LANES = 8,
+  MOST_JUMP = 20, /* 1 / 21! is below rounding error */
   TAIL_TERMS = 2048,
 };
 
@@ -37,7 +39,9 @@ static double one_sided_tail(size_t count, double distance) {
 typedef struct {
   size_t states;
   double jump[MOST_JUMP + 1];
-  double edge[MOST_JUMP + 1]; /* what a jump from or to the band's edge loses */
+  /* What a jump from the band's bottom loses, by where it ends, and one to its top, by where it
+   * starts. */
+  double from_bottom[MOST_JUMP], to_top[MOST_JUMP];
   double corner;
 } band;
 
@@ -45,30 +49,32 @@ static band make_band(size_t states, double overhang) {
   band made = {.states = states, .jump = {exp(-1)}};
   for (size_t size = 1; size <= MOST_JUMP; size++) {
     made.jump[size] = made.jump[size - 1] / (double)size;
-    made.edge[size] = made.jump[size] * pow(overhang, (double)size);
+    double lost = size <= states ? made.jump[size] * pow(overhang, (double)size) : 0;
+    made.from_bottom[size - 1] = made.to_top[MOST_JUMP - size] = lost;
   }
   if (states <= MOST_JUMP && overhang > 0.5)
     made.corner = made.jump[states] * pow(2 * overhang - 1, (double)states);
   return made;
 }
 
-/* `from` has MOST_JUMP zeros before it and one after it. */
+/* Both have MOST_JUMP zeros before them and LANES after. Whole vectors are quicker than a
+ * remainder. */
 ERG_CLONED static void step_band(const band *matrix, const double *restrict from,
                                  double *restrict to) {
   size_t states = matrix->states;
-  for (size_t state = 0; state < states; state++) {
+  size_t padded = (states + LANES - 1) / LANES * LANES;
+  for (size_t state = 0; state < padded; state++) {
     const double *source = from + state + 1;
     double sum = 0;
 #pragma GCC unroll 21
     for (ptrdiff_t size = 0; size <= MOST_JUMP; size++)
       sum += matrix->jump[size] * source[-size];
-    to[state] = sum;
+    to[state] = state < states ? sum : 0;
   }
-  for (size_t size = 1; size <= MOST_JUMP && size <= states; size++) {
-    to[size - 1] -= matrix->edge[size] * from[0];
-    to[states - 1] -= matrix->edge[size] * from[states - size];
-  }
-  to[states - 1] += matrix->corner * from[0];
+  for (size_t state = 0; state < MOST_JUMP; state++)
+    to[state] -= matrix->from_bottom[state] * from[0];
+  to[states - 1] +=
+      matrix->corner * from[0] - erg_dot(MOST_JUMP, matrix->to_top, from + states - MOST_JUMP);
 }
 
 /* The matrix is symmetric about its other diagonal, so the second half of the walk mirrors the
@@ -77,7 +83,7 @@ static double matrix_cdf(size_t count, double distance) {
   double n = (double)count;
   size_t middle = (size_t)(n * distance);
   band matrix = make_band(2 * middle + 1, (double)middle + 1 - n * distance);
-  double storage[2][MOST_JUMP + MOST_STATES + 1] = {{0}};
+  double storage[2][MOST_JUMP + MOST_STATES + LANES] = {{0}};
   double *now = storage[0] + MOST_JUMP;
   double *before = storage[1] + MOST_JUMP;
   now[middle] = 1;

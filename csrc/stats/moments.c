@@ -36,14 +36,9 @@ ERG_CLONED static double sum_above(const double *values, size_t count, double or
   return sum;
 }
 
-ERG_CLONED static void shift_and_scale(double *values, size_t count, double origin, double factor) {
-  for (size_t i = 0; i < count; i++)
-    values[i] = (values[i] - origin) * factor;
-}
-
 double erg_centre(double *values, size_t count) {
   double mean = values[0] + sum_above(values, count, values[0]) / count;
-  shift_and_scale(values, count, mean, 1);
+  erg_shift_and_scale(count, values, mean, 1);
   return mean;
 }
 
@@ -52,7 +47,7 @@ bool erg_standardize(double *values, size_t count, erg_units *units) {
   if (count == 0 || !isfinite(largest))
     return false;
   units->unit = ldexp(1, ilogb(fmax(largest, DBL_MIN)));
-  shift_and_scale(values, count, 0, 1 / units->unit);
+  erg_shift_and_scale(count, values, 0, 1 / units->unit);
   units->mean = erg_centre(values, count);
   /* Under a large offset, the rounding of the mean is a part of the spread worth removing. */
   units->mean += erg_centre(values, count);
@@ -69,30 +64,32 @@ void erg_prepare_correlation(erg_correlation *job) {
     double length = sqrt(erg_dot(job->count, column, column));
     job->sds[i] = length / sqrt(job->count - 1.0) * units.unit;
     if (length > 0)
-      shift_and_scale(column, job->count, 0, 1 / length);
+      erg_shift_and_scale(job->count, column, 0, 1 / length);
   }
 }
 
-static double correlation(const erg_correlation *job, size_t a, size_t b) {
-  if (!(job->sds[a] > 0 && job->sds[b] > 0))
-    return NAN;
-  if (a == b)
-    return 1;
-  double product =
-      erg_dot(job->count, job->columns + a * job->count, job->columns + b * job->count);
-  return fmax(-1, fmin(1, product));
+/* The entry for columns a and b, whose product is `product`. */
+static double entry_of(const erg_correlation *job, size_t a, size_t b, double product,
+                       bool as_covariance) {
+  double sd_a = job->sds[a], sd_b = job->sds[b];
+  if (!(sd_a > 0 && sd_b > 0))
+    return as_covariance ? sd_a * sd_b : NAN;
+  double correlation = a == b ? 1 : fmax(-1, fmin(1, product));
+  return as_covariance ? correlation * sd_a * sd_b : correlation;
 }
 
-static double covariance(const erg_correlation *job, size_t a, size_t b) {
-  if (job->sds[a] == 0 || job->sds[b] == 0)
-    return job->sds[a] * job->sds[b];
-  return correlation(job, a, b) * job->sds[a] * job->sds[b];
-}
-
-void erg_correlation_row(const erg_correlation *job, size_t row, bool as_covariance,
-                         double *matrix) {
-  for (size_t column = 0; column <= row; column++) {
-    double entry = as_covariance ? covariance(job, row, column) : correlation(job, row, column);
-    matrix[row * job->size + column] = matrix[column * job->size + row] = entry;
+/* The band's own columns stay in the cache while the others pass once. */
+void erg_correlation_band(const erg_correlation *job, size_t first, bool as_covariance,
+                          double *matrix) {
+  size_t end = job->size - first < ERG_BAND_ROWS ? job->size : first + ERG_BAND_ROWS;
+  for (size_t column = 0; column < end; column++) {
+    size_t start = column > first ? column : first;
+    double products[ERG_BAND_ROWS];
+    erg_dots(job->count, end - start, job->columns + start * job->count,
+             job->columns + column * job->count, products);
+    for (size_t row = start; row < end; row++) {
+      double entry = entry_of(job, row, column, products[row - start], as_covariance);
+      matrix[row * job->size + column] = matrix[column * job->size + row] = entry;
+    }
   }
 }

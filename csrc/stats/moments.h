@@ -30,9 +30,12 @@ typedef struct {
 /* Scales each column to mean 0 and length 1, and notes its standard deviation. */
 void erg_prepare_correlation(erg_correlation *job);
 
-/* Fills a row of the size x size matrix up to the diagonal, and its mirror image. Correlations with
- * a constant, and anything with a value that is not finite, are NaN. */
-void erg_correlation_row(const erg_correlation *job, size_t row, bool as_covariance,
-                         double *matrix);
+enum { ERG_BAND_ROWS = 12 };
+
+/* Fills ERG_BAND_ROWS rows of the size x size matrix, from row `first`, up to the diagonal, and
+ * their mirror image. Correlations with a constant, and anything with a value that is not finite,
+ * are NaN. */
+void erg_correlation_band(const erg_correlation *job, size_t first, bool as_covariance,
+                          double *matrix);
 
 #endif

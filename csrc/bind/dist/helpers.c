@@ -53,9 +53,7 @@ static void add_exponentials(exponentials *sum, size_t count, double *values) {
     values[peak] = sum->most; /* the old peak becomes one of the others */
     *sum = (exponentials){most, isinf(most) ? sum->others : sum->others * exp(sum->most - most)};
   }
-  double origin = isfinite(sum->most) ? sum->most : 0;
-  for (size_t i = 0; i < count; i++)
-    values[i] -= origin;
+  erg_shift_and_scale(count, values, isfinite(sum->most) ? sum->most : 0, 1);
   erg_exp_each(count, values);
   sum->others += erg_sum(count, values);
 }

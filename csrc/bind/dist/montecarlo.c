@@ -46,7 +46,7 @@ enum { DRAWS = 1, COUNT, INTEGRAND, LOG_WEIGHT };
 
 /* Calls a function on item i of the array that is the first argument, and leaves its result on the
  * stack. NaN stands for any result but a number. */
-static double call_on_item(lua_State *L, int function, size_t i) {
+static inline double call_on_item(lua_State *L, int function, size_t i) {
   lua_pushvalue(L, function);
   lua_rawgeti(L, 1, (lua_Integer)i + 1);
   lua_call(L, 1, 1);
@@ -62,6 +62,16 @@ static int refuse_result(lua_State *L, const char *function, size_t i) {
   return 4;
 }
 
+/* Popping results in batches saves a tenth of the cost of a call. */
+enum { RESULTS_PER_POP = 32 };
+
+static void drop_results_sometimes(lua_State *L, int top, size_t i) {
+  if (i % RESULTS_PER_POP != 0)
+    return;
+  lua_settop(L, top);
+  erg_poll_sometimes(L, i / RESULTS_PER_POP, RESULTS_PER_POP);
+}
+
 /* average(draws, n, g [, logweight]) returns a table of results, or nothing if no draw has any
  * weight, or what refuse_result does. */
 static int average(lua_State *L) {
@@ -72,19 +82,21 @@ static int average(lua_State *L) {
   double *values = ERG_NEW(&memory.arena, double, count);
   double *weights = lua_isnil(L, LOG_WEIGHT) ? NULL : ERG_NEW(&memory.arena, double, count);
   erg_weight_quality quality = {0};
+  int top = lua_gettop(L);
+  luaL_checkstack(L, RESULTS_PER_POP + LUA_MINSTACK, NULL);
   if (weights) {
     for (size_t i = 0; i < count; i++) {
+      drop_results_sometimes(L, top, i);
       weights[i] = call_on_item(L, LOG_WEIGHT, i);
       if (!is_log_weight(weights[i]))
         return refuse_result(L, "logweight", i);
-      lua_pop(L, 1);
-      erg_poll_sometimes(L, i, 1);
     }
     quality = erg_importance_weights(&memory.arena, weights, count);
     if (quality.ess == 0)
       return 0;
   }
   for (size_t i = 0; i < count; i++) {
+    drop_results_sometimes(L, top, i);
     if (weights && weights[i] == 0)
       continue;
     values[i] = call_on_item(L, INTEGRAND, i);
@@ -92,8 +104,6 @@ static int average(lua_State *L) {
       values[i] = lua_toboolean(L, -1);
     if (!isfinite(values[i]))
       return refuse_result(L, "g", i);
-    lua_pop(L, 1);
-    erg_poll_sometimes(L, i, 1);
   }
   erg_estimate estimate = erg_estimate_mean(values, weights, count);
   lua_newtable(L);

@@ -6,6 +6,7 @@
 
 void erg_open_disk(lua_State *L);
 void erg_open_cells(lua_State *L);
+void erg_open_json(lua_State *L);
 void erg_open_rows(lua_State *L);
 void erg_open_checksums(lua_State *L);
 

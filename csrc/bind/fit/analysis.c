@@ -94,8 +94,8 @@ static int column_correlations(lua_State *L) {
   }
   erg_prepare_correlation(&job);
   double *matrix = ERG_NEW(&memory.arena, double, (size * size));
-  for (size_t row = 0; row < size; row++) {
-    erg_correlation_row(&job, row, lua_toboolean(L, 3), matrix);
+  for (size_t row = 0; row < size; row += ERG_BAND_ROWS) {
+    erg_correlation_band(&job, row, lua_toboolean(L, 3), matrix);
     erg_poll(L);
   }
   lua_newtable(L);

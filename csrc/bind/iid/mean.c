@@ -2,6 +2,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/linalg.h"
 #include "base/sort.h"
 #include "bind/arrays.h"
 #include "bind/context.h"
@@ -46,10 +47,7 @@ static double largest_difference(const double *values, size_t count, double mean
 static void add_block(mean_test *test, double *values, size_t count, erg_arena *arena) {
   if (test->unit == 0)
     test->unit = largest_difference(values, count, test->mean);
-  double scale = test->unit > 0 ? 1 / test->unit : 1;
-  double mean = test->mean;
-  for (size_t i = 0; i < count; i++)
-    values[i] = (values[i] - mean) * scale;
+  erg_shift_and_scale(count, values, test->mean, test->unit > 0 ? 1 / test->unit : 1);
   if (test->tally.count == 0) {
     erg_sort(values, count, ERG_NEW(arena, uint64_t, erg_sort_scratch(count)));
     test->extremes.centre = values[count / 2];

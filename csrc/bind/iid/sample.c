@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "base/cpu.h"
 #include "bind/arrays.h"
 #include "bind/context.h"
+#include "dist/family.h"
 
 #define SAMPLE "ergodic.iid_sample"
 
@@ -20,14 +20,6 @@ static double truth_at(lua_State *L, int index, size_t item) {
   return value;
 }
 
-ERG_CLONED static size_t count_inside(const double *values, size_t count, double lowest,
-                                      double highest) {
-  size_t inside = 0;
-  for (size_t i = 0; i < count; i++)
-    inside += (values[i] >= lowest) & (values[i] <= highest);
-  return inside;
-}
-
 bool erg_read_sampled(lua_State *L, int index, size_t start, size_t count, double lowest,
                       double highest, double *values) {
   for (size_t read = 0; read < count; read++) {
@@ -35,7 +27,7 @@ bool erg_read_sampled(lua_State *L, int index, size_t start, size_t count, doubl
     if (read < count)
       values[read] = truth_at(L, index, start + read);
   }
-  if (count_inside(values, count, lowest, highest) == count)
+  if (erg_domain_has_all(&(erg_domain){.least = lowest, .most = highest}, count, values))
     return true;
   size_t first = 0;
   while (values[first] >= lowest && values[first] <= highest)

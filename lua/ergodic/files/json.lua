@@ -1,5 +1,6 @@
 -- mc.read_json: Stan's JSON data format.
 
+local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local needs = require "ergodic.base.needs"
 local options = require "ergodic.base.options"
@@ -60,15 +61,16 @@ end
 ---Gives whole numbers and the names of non-finite ones their Lua values, in place.
 ---@param container table no deeper than MOST_DEPTH
 local function convert(container)
-  local tointeger, type = math.tointeger, type
+  if container[1] and core.make_integers(container, MOST_INTEGER) == #container then
+    return
+  end
   for index, value in next, container do
-    local kind = type(value)
-    if kind == "table" then
+    if type(value) == "table" then
       convert(value)
-    elseif kind == "string" then
+    elseif type(value) == "string" then
       container[index] = NOT_FINITE[value] or value
-    elseif kind == "number" and value % 1 == 0 and value <= MOST_INTEGER and value >= -MOST_INTEGER then
-      container[index] = tointeger(value)
+    elseif type(value) == "number" and value % 1 == 0 and math.abs(value) <= MOST_INTEGER then
+      container[index] = math.tointeger(value)
     end
   end
 end

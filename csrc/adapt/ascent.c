@@ -108,7 +108,9 @@ static bool take_step(erg_ascent *ascent, erg_target *target, erg_point *point,
     double reach = 10 + (30 + 3 * fabs(point->x[i])) / scales[i];
     stride = fmin(stride, reach / fabs(ascent->direction[i]));
   }
-  for (int tries = 0; tries < MOST_BACKTRACKS && promise > 0 && isfinite(promise); tries++) {
+  double rounding = DBL_EPSILON * fabs(point->log_density);
+  for (int tries = 0; tries < MOST_BACKTRACKS && isfinite(promise) && stride * promise > rounding;
+       tries++) {
     for (size_t i = 0; i < dim; i++)
       ascent->trial[i] = point->x[i] + stride * scales[i] * ascent->direction[i];
     double needed = point->log_density + 1e-4 * stride * promise;

@@ -37,26 +37,30 @@ static bool same_node(const erg_graph *graph, const erg_node *a, const erg_node 
   return true;
 }
 
-/* The place in the index that holds this node, or the free place where it belongs. */
-static erg_ref *find_in_index(const erg_graph *graph, const erg_node *node) {
+/* The entry of the index that holds this node, or the free one where it belongs. */
+static erg_index_entry *find_in_index(const erg_graph *graph, const erg_node *node) {
   size_t mask = graph->index_size - 1;
-  size_t place = hash_node(graph, node) & mask;
-  while (graph->index[place] && !same_node(graph, &graph->nodes[graph->index[place]], node))
-    place = (place + 1) & mask;
-  return &graph->index[place];
+  uint32_t hash = (uint32_t)hash_node(graph, node);
+  for (size_t place = hash & mask;; place = (place + 1) & mask) {
+    erg_index_entry *entry = &graph->index[place];
+    if (!entry->node)
+      entry->hash = hash;
+    if (!entry->node || (entry->hash == hash && same_node(graph, &graph->nodes[entry->node], node)))
+      return entry;
+  }
 }
 
 static void grow_index(erg_graph *graph) {
-  size_t size = 4 * graph->index_size;
-  erg_ref *larger = ERG_NEW(graph->arena, erg_ref, size);
+  size_t size = 2 * graph->index_size;
+  erg_index_entry *larger = ERG_NEW(graph->arena, erg_index_entry, size);
   for (size_t old = 0; old < graph->index_size; old++) {
-    erg_ref ref = graph->index[old];
-    if (!ref)
+    erg_index_entry entry = graph->index[old];
+    if (!entry.node)
       continue;
-    size_t place = hash_node(graph, &graph->nodes[ref]) & (size - 1);
-    while (larger[place])
+    size_t place = entry.hash & (size - 1);
+    while (larger[place].node)
       place = (place + 1) & (size - 1);
-    larger[place] = ref;
+    larger[place] = entry;
   }
   graph->arena->release(graph->arena, graph->index);
   graph->index = larger;
@@ -76,7 +80,7 @@ static erg_ref *find_place(erg_graph *graph, const erg_node *node) {
     return filed;
   if (2 * graph->indexed > graph->index_size)
     grow_index(graph);
-  erg_ref *place = find_in_index(graph, node);
+  erg_ref *place = &find_in_index(graph, node)->node;
   graph->indexed += !*place;
   return place;
 }
@@ -146,7 +150,7 @@ static erg_ref intern_with_terms(erg_graph *graph, erg_node node, const erg_term
 
 void erg_graph_init(erg_graph *graph, erg_arena *arena, size_t dim) {
   *graph = (erg_graph){.arena = arena, .dim = dim, .index_size = FIRST_INDEX_SIZE};
-  graph->index = ERG_NEW(arena, erg_ref, graph->index_size);
+  graph->index = ERG_NEW(arena, erg_index_entry, graph->index_size);
   graph->nodes = erg_reserve(arena, NULL, &graph->node_capacity, dim + 64, sizeof(erg_node));
   graph->nodes[ERG_ONE] = (erg_node){.op = ERG_OP_CONSTANT, .constant = 1};
   for (size_t ref = 1; ref <= dim; ref++)

@@ -42,6 +42,12 @@ typedef struct {
   size_t rows, columns;
 } erg_matrix;
 
+/* The hash spares a search, and the growth of the index, from fetching nodes that are not in cache. */
+typedef struct {
+  erg_ref node; /* 0 marks a free entry */
+  uint32_t hash;
+} erg_index_entry;
+
 typedef struct {
   erg_arena *arena;
   size_t dim;
@@ -51,7 +57,7 @@ typedef struct {
   size_t term_count, term_capacity;
   erg_matrix *matrices;
   size_t matrix_count, matrix_capacity, matrix_entries;
-  erg_ref *index; /* the other nodes, open-addressed by content; 0 marks a free place */
+  erg_index_entry *index; /* the other nodes, open-addressed by content */
   size_t index_size, indexed;
   /* Set at the limit. From then on nothing is added, and every new node is ERG_ONE. */
   bool too_large;

@@ -62,6 +62,31 @@ describe("the search for a start", function()
     assert_finds(model, "temperature", 5800, 2, false)
   end)
 
+  it("finds well-measured groups of a centred hierarchical model, in any units", function()
+    local groups, count = 40, 10
+    for _, unit in ipairs({ 1e-5, 1, 1e4 }) do
+      local model = {
+        params = { level = mc.real(groups), mean = mc.real(), spread = mc.positive(), noise = mc.positive() },
+      }
+      -- Levels alternate 10 either side of 200, and measurements 2 either side of their level.
+      function model.logprior(p)
+        local total = normal(p.level, p.mean, p.spread)
+        for group = 1, groups do
+          for i = 1, count do
+            total = total + normal(unit * (200 + 10 * (-1) ^ group + 2 * (-1) ^ i), p.level[group], p.noise)
+          end
+        end
+        return total
+      end
+      for seed = 1, 20 do
+        local start = mc.chain(model, { seed = seed }):state()
+        assert.near(0, math.log(start.spread / (10 * unit)), 0.7) -- about six posterior sds
+        assert.near(0, math.log(start.noise / (2 * unit)), 0.7)
+      end
+      assert_finds(model, "spread", 10.4 * unit, 1)
+    end
+  end)
+
   it("says how to declare a support that it cannot find", function()
     local model = { params = { x = mc.real() }, logprior = function(p) return mc.uniform.logpdf(p.x, 1e9, 1e9 + 1) end }
     assert.error_matches(function() mc.sample(model, { seed = 1 }) end, "pass init, or declare .* mc.interval")

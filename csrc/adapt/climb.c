@@ -1,6 +1,7 @@
 /* A climb alternates two moves. A sweep finds each coordinate's scale and carries far-off
  * coordinates home, however many orders of magnitude that takes. Quasi-Newton steps in those
- * scales then follow ridges, on which single coordinates make no headway. */
+ * scales then follow ridges, on which single coordinates make no headway. They are taken on the
+ * blurred density, so as not to slide down a funnel. */
 #include "adapt/climb.h"
 
 #include <float.h>
@@ -19,10 +20,13 @@ enum {
 /* A coordinate that could gain this much log density is about four standard deviations out. */
 static const double FAR_OFF = 8;
 
+static const erg_ascent_goal SCOUTING = {.most_steps = 50, .stride = 1, .steepness = 1e-12};
+
 erg_climber *erg_climber_new(erg_arena *arena, size_t dim) {
   erg_climber *climber = ERG_NEW(arena, erg_climber, 1);
   double *block = ERG_NEW(arena, double, 6 * dim);
   *climber = (erg_climber){.ascent = erg_ascent_new(arena, dim),
+                           .blur = erg_blur_new(arena, dim),
                            .gradient = block,
                            .shaken = block + dim,
                            .shaken_gradient = block + 2 * dim,
@@ -105,6 +109,19 @@ void erg_copy_point(size_t dim, const erg_point *from, erg_point *to) {
   to->has_gradient = false;
 }
 
+/* Returns how much the blurred density gained. */
+static double ascend_blurred(erg_climber *climber, erg_target *target, erg_point *point,
+                             erg_stream *stream, const double *scales, erg_ascent_goal goal) {
+  double before = erg_blur_around(&climber->blur, target, point, scales, stream);
+  erg_point centre = {.x = point->x, .log_density = before};
+  erg_ascend(climber->ascent, &climber->blur.target, &centre, scales, goal);
+  if (centre.log_density > before) {
+    erg_unblur(&climber->blur, point);
+    point->has_gradient = false;
+  }
+  return centre.log_density - before;
+}
+
 /* In the typical set each scaled slope is about 1. Half steps cannot jump over it to the mode. */
 void erg_climb_slopes(erg_climber *climber, erg_target *target, erg_point *point,
                       erg_stream *stream, double *scales) {
@@ -113,8 +130,9 @@ void erg_climb_slopes(erg_climber *climber, erg_target *target, erg_point *point
   for (int round = 0; round < MOST_ROUNDS; round++) {
     double before = point->log_density;
     sweep(climber, target, point, stream, scales, FAR_OFF, true);
-    erg_ascend(climber->ascent, target, point, scales, goal);
-    if (point->log_density - before < FAR_OFF)
+    double gain = point->log_density - before;
+    gain += ascend_blurred(climber, target, point, stream, scales, goal);
+    if (gain < FAR_OFF)
       return;
   }
 }
@@ -133,32 +151,29 @@ bool erg_climb_to_top(erg_climber *climber, erg_target *target, erg_point *point
   return false;
 }
 
-/* More than the way from the typical set to the mode. */
-static double large_gain(size_t dim) {
-  return FAR_OFF + 2.0 * dim;
-}
-
 bool erg_scout_ahead(erg_climber *climber, erg_target *target, const erg_point *point,
                      const double *scales) {
-  erg_ascent_goal goal = {.most_steps = 50, .stride = 1, .steepness = 1e-12};
   erg_copy_point(target->dim, point, &climber->scout);
-  erg_ascend(climber->ascent, target, &climber->scout, scales, goal);
-  return climber->scout.log_density > point->log_density + large_gain(target->dim);
+  erg_ascend(climber->ascent, target, &climber->scout, scales, SCOUTING);
+  double past_the_mode = FAR_OFF + 2.0 * target->dim; /* from the typical set, it is dim / 2 */
+  return climber->scout.log_density > point->log_density + past_the_mode;
 }
 
 /* Slopes are also gentle far down a narrow ridge. A scout goes on to the top, and the point follows
- * only while it gains mass as well as height, which the neck of a funnel does not. */
+ * while that gains much mass. */
 static void climb_ridge(erg_climber *climber, erg_target *target, erg_point *point,
                         erg_stream *stream, double *scales) {
   size_t dim = target->dim;
   erg_point *scout = &climber->scout;
-  for (int round = 0; round < MOST_ROUNDS && erg_scout_ahead(climber, target, point, scales);
-       round++) {
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    erg_copy_point(dim, point, scout);
     memcpy(climber->scout_scales, scales, dim * sizeof *scales);
+    if (ascend_blurred(climber, target, scout, stream, scales, SCOUTING) < FAR_OFF)
+      return;
     sweep(climber, target, scout, stream, climber->scout_scales, FAR_OFF, true);
     double mass_gain =
         erg_log_mass(scout, dim, climber->scout_scales) - erg_log_mass(point, dim, scales);
-    if (mass_gain < 0.75 * fmax(scout->log_density - point->log_density, large_gain(dim)))
+    if (mass_gain < FAR_OFF)
       return;
     erg_copy_point(dim, scout, point);
     memcpy(scales, climber->scout_scales, dim * sizeof *scales);

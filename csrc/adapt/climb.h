@@ -3,10 +3,12 @@
 #define ERG_ADAPT_CLIMB_H
 
 #include "adapt/ascent.h"
+#include "adapt/blur.h"
 
 /* Room to work in. It keeps nothing between calls. */
 typedef struct {
   erg_ascent *ascent;
+  erg_blur blur;
   double *gradient, *shaken, *shaken_gradient, *curvatures;
   erg_point scout;
   double *scout_scales;

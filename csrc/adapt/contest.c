@@ -104,14 +104,22 @@ static void lift_rival(erg_contest *self, const erg_point *top, const double *sc
                          scales[i] * erg_stream_normal(self->stream), 2);
 }
 
+static erg_summit weigh_in_place(const erg_contest *self) {
+  return (erg_summit){erg_log_mass(&self->rival, self->target.dim, self->rival_scales), NAN};
+}
+
+static erg_summit climb_to_mass(erg_contest *self) {
+  erg_climb(self->climber, &self->target, &self->rival, self->stream, self->rival_scales);
+  return weigh_in_place(self);
+}
+
 /* Weighs the peak above the rival by Laplace's method. Where there is none, as in a funnel, the
- * rival is weighed where it is. */
-static erg_summit weigh_rival(erg_contest *self) {
+ * rival is weighed in place. */
+static erg_summit climb_to_peak(erg_contest *self) {
   erg_target *target = &self->target;
   size_t dim = target->dim;
-  erg_summit rough = {.mass = erg_log_mass(&self->rival, dim, self->rival_scales), .height = NAN};
-  if (!self->hessian)
-    return rough;
+  erg_climb_slopes(self->climber, target, &self->rival, self->stream, self->rival_scales);
+  erg_summit rough = weigh_in_place(self);
   const erg_peak *known = peak_above(self, &self->rival, 2 * typical_drop(dim));
   if (known)
     return known->summit;
@@ -137,8 +145,7 @@ static erg_summit weigh_rival(erg_contest *self) {
 
 bool erg_climb_rival(erg_contest *self) {
   size_t dim = self->target.dim;
-  erg_climb_slopes(self->climber, &self->target, &self->rival, self->stream, self->rival_scales);
-  erg_summit found = weigh_rival(self);
+  erg_summit found = self->hessian ? climb_to_peak(self) : climb_to_mass(self);
   double gain = found.mass - self->summit.mass;
   double decisive = isnan(found.height) ? 15 + 0.5 * dim : ERG_DECISIVE_GAIN;
   if (gain <= decisive)

@@ -42,7 +42,8 @@ typedef struct {
   size_t rows, columns;
 } erg_matrix;
 
-/* The hash spares a search, and the growth of the index, from fetching nodes that are not in cache. */
+/* The hash spares a search, and the growth of the index, from fetching nodes that are not in cache.
+ */
 typedef struct {
   erg_ref node; /* 0 marks a free entry */
   uint32_t hash;

@@ -222,6 +222,10 @@ describe("a failure", function()
     assert.matches("part 1 %(a C function%)", check(bare, { kernel = mc.gibbs({ math.abs }) }).headline)
   end)
 
+  it("refuses names that are not strings", function()
+    assert.error_matches(function() check(with(exact(1.5), { names = { 7 } })) end, "names must be an array of strings")
+  end)
+
   it("never takes a bare number and its densities for an array", function()
     local model = with(exact(), {
       logprior = function(t) return -t * t / 2 end,

@@ -4,6 +4,7 @@ local core = require "ergodic.core"
 local errors = require "ergodic.base.errors"
 local options = require "ergodic.base.options"
 local spelling = require "ergodic.base.spelling"
+local tables = require "ergodic.base.tables"
 
 local model = {}
 
@@ -58,6 +59,12 @@ local function refuse_slips(call, given)
   end
 end
 
+---@param name any
+---@return boolean
+local function is_name(name)
+  return type(name) == "string" and name ~= ""
+end
+
 ---Returns the model's fields in a new table. A bare function or C target is the log density.
 ---@param call string
 ---@param given any
@@ -75,7 +82,9 @@ function model.check(call, given)
   for _, field in ipairs(model.fields) do
     checked[field] = options.check_value(call, "the model's " .. field, given[field], options.typed(kinds[field]))
   end
-  if checked.target and (checked.logprior or checked.loglik) then
+  if checked.names and not tables.array_length(checked.names, is_name) then
+    errors.raise("%s: the model's names must be an array of strings, none of them empty", call)
+  elseif checked.target and (checked.logprior or checked.loglik) then
     errors.raise("%s: a model has either a target or logprior and loglik, not both", call)
   end
   return checked

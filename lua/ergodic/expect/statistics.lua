@@ -91,7 +91,7 @@ function Statistics:read_values(model, values)
     })
     for i, name in ipairs(names) do
       local index = name == "theta" and 1 or tonumber(name:match("^theta%[(%d+)%]$"))
-      names[i] = type(model.names) == "table" and model.names[index] or name
+      names[i] = model.names and rawget(model.names, index) or name
     end
     if #names == 0 then
       errors.raise("%s: genprior returned no numbers, booleans or strings; the model needs a test", self.call)

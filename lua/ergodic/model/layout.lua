@@ -105,8 +105,7 @@ function layout.of_model(model, example)
     self, culprit = build(example, fields.param_like, { stem = "theta", origin = "the first state" })
   end
   if self and model.names then
-    local function is_name(name) return type(name) == "string" and name ~= "" end
-    if tables.array_length(model.names, is_name) ~= self.size then
+    if rawlen(model.names) ~= self.size then
       errors.raise("the model's names must be an array of %d strings, one for each number in the state", self.size)
     end
     table.move(model.names, 1, self.size, 1, self.names)

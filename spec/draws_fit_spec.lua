@@ -64,7 +64,7 @@ describe("draws", function()
   end)
 
   it("follow each of several Poisson means in one array", function()
-    local means, logs, by_mean = { 0.005, 0.02, 3, 23.9, 24, 500 }, {}, {}
+    local means, logs, by_mean = { 0.005, 0.06, 3, 31.9, 32, 500 }, {}, {}
     for i = 1, 120000 do
       logs[i] = math.log(means[i % #means + 1])
     end

@@ -1,5 +1,5 @@
 /* Special functions of many numbers at once, in place. Each is within a few ulps of the function of
- * one number, and erg_lgamma_each within 1e-14 of it, relatively. */
+ * one number, and erg_lgamma_each within 2e-14 of it, relatively. */
 #ifndef ERG_BASE_ELEMENTWISE_H
 #define ERG_BASE_ELEMENTWISE_H
 

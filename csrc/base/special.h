@@ -12,15 +12,6 @@ static inline double erg_log1p(double x) {
   return log(sum) + (sum > 0 && sum < INFINITY ? (x - (sum - 1)) / sum : 0);
 }
 
-/* exp(x) - 1 from exp and log, which have vector forms. By Kahan's formula, the rounding of exp(x)
- * cancels between the difference and the log. */
-static inline double erg_expm1(double x) {
-  double power = exp(x);
-  if (!(fabs(x) < 0.25))
-    return power - 1;
-  return power == 1 ? x : (power - 1) * (x / log(power));
-}
-
 /* From ERG_ASYMPTOTIC up, this many terms of the series for log Gamma and its derivative are right
  * to the last bit or two. */
 enum { ERG_ASYMPTOTIC = 10, ERG_SERIES_TERMS = 7 };

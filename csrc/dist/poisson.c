@@ -52,15 +52,15 @@ double erg_draw_poisson(erg_stream *stream, double mean) {
   return isfinite(mean) ? draw_by_rejection(stream, mean) : mean;
 }
 
-enum { SEARCHES = 32, SEARCHED_COUNTS = 80 };
+enum { SEARCHES = 32, SEARCHED_COUNTS = 96 };
 
 /* Whether the counts searched hold all but 1e-17 of the mass, and no mass is subnormal, which is
  * slow. */
 static bool is_searched(double mean) {
-  return mean > 0.01 && mean < 24;
+  return mean > 0.05 && mean < 32;
 }
 
-/* Searches side by side, with no branch. Gives SEARCHED_COUNTS where rounding left a sliver of a
+/* Searches side by side, in vectors. Gives SEARCHED_COUNTS where rounding left a sliver of a
  * uniform draw that no count claims. */
 ERG_VECTORISED static void search_together(const double *means, const double *uniforms,
                                            double *restrict counts) {
@@ -70,13 +70,19 @@ ERG_VECTORISED static void search_together(const double *means, const double *un
     left[i] = uniforms[i];
     passed[i] = 0;
   }
-  for (int k = 1; k <= SEARCHED_COUNTS; k++) {
-    double inverse = 1.0 / k;
-    for (int i = 0; i < SEARCHES; i++) {
-      left[i] -= mass[i];
-      passed[i] = left[i] > 0 ? k : passed[i];
-      mass[i] *= means[i] * inverse;
+  int64_t unfinished = SEARCHES;
+  for (int start = 0; start < SEARCHED_COUNTS && unfinished > 0; start += ERG_SEARCH_STRIDE) {
+    for (int k = start + 1; k <= start + ERG_SEARCH_STRIDE; k++) {
+      double inverse = 1.0 / k;
+      for (int i = 0; i < SEARCHES; i++) {
+        left[i] -= mass[i];
+        passed[i] = left[i] > 0 ? k : passed[i];
+        mass[i] *= means[i] * inverse;
+      }
     }
+    unfinished = 0;
+    for (int i = 0; i < SEARCHES; i++)
+      unfinished += left[i] > 0;
   }
   memcpy(counts, passed, sizeof passed);
 }

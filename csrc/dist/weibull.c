@@ -2,9 +2,11 @@
 #include "dist/families.h"
 
 static double tail_of_hazard(double hazard, bool upper) {
-  if (upper)
-    return exp(-hazard);
-  return -erg_expm1(-hazard);
+  static const double expm1_series[ERG_SERIES_TERMS] = {1,         1.0 / 2,   1.0 / 6,   1.0 / 24,
+                                                        1.0 / 120, 1.0 / 720, 1.0 / 5040};
+  double above = exp(-hazard);
+  double below = hazard < 0.02 ? hazard * erg_series_at(expm1_series, -hazard) : 1 - above;
+  return upper ? above : below;
 }
 
 static double hazard_of_tail(double probability, bool upper) {

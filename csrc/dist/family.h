@@ -97,6 +97,13 @@ extern const erg_family *const erg_families[];
 /* NULL if there is none. */
 const erg_family *erg_find_family(const char *name);
 
+/* Leaves the rest unset, since clearing a whole law would add a tenth to a call on numbers. */
+static inline void erg_law_start(erg_law *law, const erg_family *family) {
+  law->family = family;
+  for (int i = 0; i < ERG_MAX_PARAMETERS; i++)
+    law->p[i] = 0;
+}
+
 enum { ERG_NO_FAULT = -1, ERG_ENDS_CROSSED = -2 };
 
 /* The index of the first parameter outside its domain, or one of the two codes above. */

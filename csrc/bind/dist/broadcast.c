@@ -90,7 +90,7 @@ static bool start_sweep(lua_State *L, const erg_call *call, arguments *given, si
   sweep->operation = call->operation;
   sweep->stream = &call->context->stream;
   sweep->law_varies = given->law_varies;
-  sweep->law.family = call->subject;
+  erg_law_start(&sweep->law, call->subject);
   for (int k = 0; k < ERG_MAX_PARAMETERS; k++) {
     int argument = k < sweep->law.family->count ? given->first_parameter + k : 0;
     sweep->columns[k] = given->values[argument];

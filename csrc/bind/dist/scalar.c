@@ -2,8 +2,7 @@
 #include "bind/dist/broadcast.h"
 #include "dist/families.h"
 
-/* Whether the arguments from `first` on are exactly the family's parameters, all valid numbers.
- * Callers set only the law's family, since clearing the rest would add a tenth to a call. */
+/* Whether the arguments from `first` on are exactly the family's parameters, all valid numbers. */
 __attribute__((always_inline)) static inline bool read_plain_law(lua_State *L, int first,
                                                                  erg_law *law) {
   int count = law->family->count;
@@ -20,7 +19,7 @@ __attribute__((always_inline)) static inline bool read_plain_law(lua_State *L, i
 static int draw(lua_State *L) {
   const erg_call *call = erg_call_of(L);
   erg_law law;
-  law.family = call->subject;
+  erg_law_start(&law, call->subject);
   if (!read_plain_law(L, 1, &law))
     return erg_general_call(L, call);
   erg_push_value(L, law.family->draw(&call->context->stream, law.p), law.family->discrete);
@@ -32,7 +31,7 @@ static int evaluate(lua_State *L) {
   if (!erg_is_inverse(call->operation) && erg_was_recorded(L, call))
     return 1;
   erg_law law;
-  law.family = call->subject;
+  erg_law_start(&law, call->subject);
   if (lua_type(L, 1) != LUA_TNUMBER || !read_plain_law(L, 2, &law))
     return erg_general_call(L, call);
   erg_law_prepare(&law);

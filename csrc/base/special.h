@@ -9,7 +9,8 @@
 /* log(1 + x) to two ulps, in half the time of log1p: it corrects for the rounding of 1 + x. */
 static inline double erg_log1p(double x) {
   double sum = 1 + x;
-  return log(sum) + (sum > 0 && sum < INFINITY ? (x - (sum - 1)) / sum : 0);
+  double lost = sum > 0 && sum < INFINITY ? (x - (sum - 1)) / sum : 0;
+  return log(sum) + lost;
 }
 
 /* From ERG_ASYMPTOTIC up, this many terms of the series for log Gamma and its derivative are right

@@ -27,6 +27,7 @@ static void inspect(lua_State *L, const erg_call *call, arguments *given) {
   given->law_varies = false;
   given->length = -1;
   memset(given->is_array, 0, sizeof given->is_array);
+  given->values[0][0] = 0;
   for (int i = 0; i < given->count; i++) {
     if (i >= given->first_parameter)
       given->names[i] = family->parameters[i - given->first_parameter].name;

@@ -10,8 +10,10 @@ GSL_LIBS ?= -l:libgsl.a -l:libgslcblas.a
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-PROJECT_CFLAGS = -std=c11 -D_DEFAULT_SOURCE -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math \
-  -fno-plt -pthread -Icsrc $(LUA_CFLAGS) $(GSL_CFLAGS) $(WARNINGS) $(if $(DISPATCH),,-DERG_PORTABLE)
+# Nothing reads the errors or flags that arithmetic sets, and keeping them stops vectorising.
+MATH = -fno-math-errno -fno-trapping-math
+PROJECT_CFLAGS = -std=c11 -D_DEFAULT_SOURCE -fPIC -fvisibility=hidden $(MATH) -fno-plt \
+  -pthread -Icsrc $(LUA_CFLAGS) $(GSL_CFLAGS) $(WARNINGS) $(if $(DISPATCH),,-DERG_PORTABLE)
 
 # On x86-64 with glibc, the widest vectors are chosen at run time. PORTABLE=1 leaves that out.
 DISPATCH = $(if $(filter 1,$(PORTABLE)),,$(filter x86_64%-gnu x86_64%-linux,$(shell $(CC) -dumpmachine)))

@@ -72,11 +72,12 @@ static double draw_by_rejection(erg_stream *stream, double size, double p) {
   }
 }
 
+static double draw_rarer(erg_stream *stream, double size, double p) {
+  return size * p < 10 ? draw_by_search(stream, size, p) : draw_by_rejection(stream, size, p);
+}
+
 double erg_draw_binomial(erg_stream *stream, double size, double p, double q) {
-  double rarer = p < q ? p : q;
-  double count = size * rarer < 10 ? draw_by_search(stream, size, rarer)
-                                   : draw_by_rejection(stream, size, rarer);
-  return p < q ? count : size - count;
+  return p < q ? draw_rarer(stream, size, p) : size - draw_rarer(stream, size, q);
 }
 
 static double binomial_draw(erg_stream *stream, const double *p) {

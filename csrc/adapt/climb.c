@@ -1,5 +1,4 @@
-/* A climb alternates two moves. A sweep finds each coordinate's scale and carries far-off
- * coordinates home, however many orders of magnitude that takes. Quasi-Newton steps in those
+/* A climb alternates two moves. A sweep finds each coordinate's scale. Quasi-Newton steps in those
  * scales then follow ridges, on which single coordinates make no headway. They are taken on the
  * blurred density, so as not to slide down a funnel. */
 #include "adapt/climb.h"
@@ -10,29 +9,18 @@
 
 #include "adapt/line_search.h"
 
-enum {
-  MOST_ROUNDS = 60,
-  MOST_TOP_ROUNDS = 4,
-  MOST_SWEPT_SINGLY = 24, /* with more coordinates, gradients find most scales all at once */
-  SHAKES = 4
-};
+enum { MOST_ROUNDS = 60, MOST_TOP_ROUNDS = 4 };
 
-/* A coordinate that could gain this much log density is about four standard deviations out. */
-static const double FAR_OFF = 8;
-
+static const erg_sweep_goal TO_TYPICAL_SET = {.worth = ERG_FAR_OFF, .scatter = true};
 static const erg_ascent_goal SCOUTING = {.most_steps = 50, .stride = 1, .steepness = 1e-12};
 
 erg_climber *erg_climber_new(erg_arena *arena, size_t dim) {
   erg_climber *climber = ERG_NEW(arena, erg_climber, 1);
-  double *block = ERG_NEW(arena, double, 6 * dim);
-  *climber = (erg_climber){.ascent = erg_ascent_new(arena, dim),
+  *climber = (erg_climber){.sweeper = erg_sweeper_new(arena, dim),
+                           .ascent = erg_ascent_new(arena, dim),
                            .blur = erg_blur_new(arena, dim),
-                           .gradient = block,
-                           .shaken = block + dim,
-                           .shaken_gradient = block + 2 * dim,
-                           .curvatures = block + 3 * dim,
-                           .scout = {.x = block + 4 * dim},
-                           .scout_scales = block + 5 * dim};
+                           .scout = {.x = ERG_NEW(arena, double, dim)},
+                           .scout_scales = ERG_NEW(arena, double, dim)};
   return climber;
 }
 
@@ -44,56 +32,10 @@ static void guess_scales(size_t dim, const double *x, double *scales) {
   }
 }
 
-void erg_measure_scales(erg_target *target, erg_point *point, double *scales) {
+void erg_measure_scales(erg_climber *climber, erg_target *target, erg_point *point,
+                        erg_stream *stream, double *scales) {
   guess_scales(target->dim, point->x, scales);
-  for (size_t i = 0; i < target->dim; i++)
-    erg_measure_coordinate(target, point, i, &scales[i]);
-}
-
-/* Estimates the length of each row of the scaled Hessian, from how the gradient answers small
- * random moves of all coordinates. Returns false if a move left the support. */
-static bool shake(erg_climber *climber, erg_target *target, const erg_point *point,
-                  erg_stream *stream, const double *scales) {
-  const double size = 1e-4;
-  size_t dim = target->dim;
-  target->eval(target, point->x, climber->gradient);
-  memset(climber->curvatures, 0, dim * sizeof(double));
-  for (int round = 0; round < SHAKES; round++) {
-    for (size_t i = 0; i < dim; i++)
-      climber->shaken[i] = point->x[i] + (erg_stream_bits(stream) & 1 ? size : -size) * scales[i];
-    if (!isfinite(target->eval(target, climber->shaken, climber->shaken_gradient)))
-      return false;
-    for (size_t i = 0; i < dim; i++) {
-      double answer = (climber->shaken_gradient[i] - climber->gradient[i]) * scales[i] / size;
-      climber->curvatures[i] += answer * answer / SHAKES;
-    }
-  }
-  for (size_t i = 0; i < dim; i++)
-    climber->curvatures[i] = sqrt(climber->curvatures[i]);
-  return true;
-}
-
-/* Updates the scales, and moves each coordinate that has more than `worth` to gain. With `scatter`,
- * it lands about a standard deviation from its best value. */
-static void sweep(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
-                  double *scales, double worth, bool scatter) {
-  bool shaken = target->has_gradient && target->dim > MOST_SWEPT_SINGLY &&
-                shake(climber, target, point, stream, scales);
-  for (size_t i = 0; i < target->dim; i++) {
-    double curvature = climber->curvatures[i];
-    if (shaken && curvature > 1e-2 && curvature < 1e7 &&
-        fabs(climber->gradient[i] * scales[i]) < 1e4 * sqrt(curvature)) {
-      scales[i] /= sqrt(curvature);
-      continue;
-    }
-    double gain = erg_measure_coordinate(target, point, i, &scales[i]);
-    if (gain <= erg_resolved_change(point->log_density, worth))
-      continue;
-    erg_maximize_coordinate(target, point, i, scales[i], worth / FAR_OFF);
-    erg_measure_coordinate(target, point, i, &scales[i]);
-    if (scatter)
-      erg_nudge_coordinate(target, point, i, scales[i] * erg_stream_normal(stream), FAR_OFF);
-  }
+  erg_sweep(climber->sweeper, target, point, stream, scales, (erg_sweep_goal){.worth = INFINITY});
 }
 
 double erg_log_mass(const erg_point *point, size_t dim, const double *scales) {
@@ -129,10 +71,10 @@ void erg_climb_slopes(erg_climber *climber, erg_target *target, erg_point *point
   guess_scales(target->dim, point->x, scales);
   for (int round = 0; round < MOST_ROUNDS; round++) {
     double before = point->log_density;
-    sweep(climber, target, point, stream, scales, FAR_OFF, true);
+    erg_sweep(climber->sweeper, target, point, stream, scales, TO_TYPICAL_SET);
     double gain = point->log_density - before;
     gain += ascend_blurred(climber, target, point, stream, scales, goal);
-    if (gain < FAR_OFF)
+    if (gain < ERG_FAR_OFF)
       return;
   }
 }
@@ -144,7 +86,8 @@ bool erg_climb_to_top(erg_climber *climber, erg_target *target, erg_point *point
   for (int round = 0; round < MOST_TOP_ROUNDS; round++) {
     double steepness = erg_ascend(climber->ascent, target, point, scales, goal);
     double before = point->log_density;
-    sweep(climber, target, point, stream, scales, negligible, false);
+    erg_sweep(climber->sweeper, target, point, stream, scales,
+              (erg_sweep_goal){.worth = negligible});
     if (steepness < 1 && point->log_density - before < negligible)
       return true;
   }
@@ -155,7 +98,7 @@ bool erg_scout_ahead(erg_climber *climber, erg_target *target, const erg_point *
                      const double *scales) {
   erg_copy_point(target->dim, point, &climber->scout);
   erg_ascend(climber->ascent, target, &climber->scout, scales, SCOUTING);
-  double past_the_mode = FAR_OFF + 2.0 * target->dim; /* from the typical set, it is dim / 2 */
+  double past_the_mode = ERG_FAR_OFF + 2.0 * target->dim; /* from the typical set, it is dim / 2 */
   return climber->scout.log_density > point->log_density + past_the_mode;
 }
 
@@ -168,12 +111,12 @@ static void climb_ridge(erg_climber *climber, erg_target *target, erg_point *poi
   for (int round = 0; round < MOST_ROUNDS; round++) {
     erg_copy_point(dim, point, scout);
     memcpy(climber->scout_scales, scales, dim * sizeof *scales);
-    if (ascend_blurred(climber, target, scout, stream, scales, SCOUTING) < FAR_OFF)
+    if (ascend_blurred(climber, target, scout, stream, scales, SCOUTING) < ERG_FAR_OFF)
       return;
-    sweep(climber, target, scout, stream, climber->scout_scales, FAR_OFF, true);
+    erg_sweep(climber->sweeper, target, scout, stream, climber->scout_scales, TO_TYPICAL_SET);
     double mass_gain =
         erg_log_mass(scout, dim, climber->scout_scales) - erg_log_mass(point, dim, scales);
-    if (mass_gain < FAR_OFF)
+    if (mass_gain < ERG_FAR_OFF)
       return;
     erg_copy_point(dim, scout, point);
     memcpy(scales, climber->scout_scales, dim * sizeof *scales);
@@ -226,7 +169,8 @@ bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, er
   for (int round = 0; round < MOST_ROUNDS; round++) {
     double before = point->log_density;
     erg_ascend(climber->ascent, target, point, scales, goal);
-    sweep(climber, target, point, stream, scales, negligible, false);
+    erg_sweep(climber->sweeper, target, point, stream, scales,
+              (erg_sweep_goal){.worth = negligible});
     if (point->log_density - before <= erg_resolved_change(before, negligible))
       return is_true_peak(target, point);
   }

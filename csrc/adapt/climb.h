@@ -4,12 +4,13 @@
 
 #include "adapt/ascent.h"
 #include "adapt/blur.h"
+#include "adapt/sweep.h"
 
 /* Room to work in. It keeps nothing between calls. */
 typedef struct {
+  erg_sweeper *sweeper;
   erg_ascent *ascent;
   erg_blur blur;
-  double *gradient, *shaken, *shaken_gradient, *curvatures;
   erg_point scout;
   double *scout_scales;
 } erg_climber;
@@ -22,7 +23,8 @@ void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_s
                double *scales);
 
 /* The same scales where the point is. */
-void erg_measure_scales(erg_target *target, erg_point *point, double *scales);
+void erg_measure_scales(erg_climber *climber, erg_target *target, erg_point *point,
+                        erg_stream *stream, double *scales);
 
 /* Moves a point to a local maximum. Returns false if the density seems to have none. */
 bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,

@@ -60,7 +60,7 @@ static void start(erg_adapter *adapter, erg_target *target, erg_point *point, er
   if (self->steps > 0)
     erg_climb(self->climber, target, point, stream, nuts->metric.scales);
   else
-    erg_measure_scales(target, point, nuts->metric.scales);
+    erg_measure_scales(self->climber, target, point, stream, nuts->metric.scales);
   if (nuts->options.metric == ERG_METRIC_DENSE)
     erg_metric_make_dense(&nuts->metric);
   if (nuts->options.step_size == 0)

@@ -126,7 +126,7 @@ static void start(erg_adapter *adapter, erg_target *target, erg_point *point, er
   if (self->steps > 0)
     erg_climb(self->climber, target, point, stream, self->vector);
   else
-    erg_measure_scales(target, point, self->vector);
+    erg_measure_scales(self->climber, target, point, stream, self->vector);
   match_widths(self, self->vector);
   open_window(self, 2 * self->settings.guess_weight);
 }

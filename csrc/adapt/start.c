@@ -1,12 +1,10 @@
 #include "adapt/start.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "adapt/contest.h"
 #include "adapt/guess.h"
-#include "adapt/line_search.h"
 
 enum { CLIMBS = 3 };
 
@@ -23,11 +21,12 @@ static void climb_from_wide_end(erg_contest *self) {
     largest = fmax(largest, fabs(self->climber->scout.x[i]));
   if (!erg_enter_rival_near(self, log(100 * largest)))
     return;
-  erg_measure_scales(target, start, scales);
+  erg_measure_scales(self->climber, target, start, self->stream, scales);
   for (size_t i = 0; i < target->dim; i++)
     if (scales[i] > 30) /* too wide for a logarithm */
-      erg_nudge_coordinate(target, start, i, scales[i] * erg_stream_normal(self->stream), DBL_MAX);
-  erg_climb_rival(self);
+      start->x[i] += scales[i] * erg_stream_normal(self->stream);
+  if (erg_enter_rival(self))
+    erg_climb_rival(self);
 }
 
 const double *erg_choose_start(erg_arena *arena, erg_target *target, const double *landmark,

@@ -9,10 +9,10 @@ LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
 GSL_LIBS ?= -l:libgsl.a -l:libgslcblas.a
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wmissing-prototypes -Wvla
 # Nothing reads the errors or flags that arithmetic sets, and keeping them stops vectorising.
 MATH = -fno-math-errno -fno-trapping-math
-PROJECT_CFLAGS = -std=c11 -D_DEFAULT_SOURCE -fPIC -fvisibility=hidden $(MATH) -fno-plt \
+PROJECT_CFLAGS = -std=c23 -D_DEFAULT_SOURCE -fPIC -fvisibility=hidden $(MATH) -fno-plt \
   -pthread -Icsrc $(LUA_CFLAGS) $(GSL_CFLAGS) $(WARNINGS) $(if $(DISPATCH),,-DERG_PORTABLE)
 
 # On x86-64 with glibc, the widest vectors are chosen at run time. PORTABLE=1 leaves that out.
@@ -31,7 +31,7 @@ export ERGODIC_BUILD = $(BUILD)
 RUN_LUA = LUA_PATH='lua/?.lua;lua/?/init.lua;;' LUA_CPATH='$(BUILD)/?.so;;' $(LUA)
 IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all core demo test test-slow bench docs clean
+.PHONY: all core compiler demo test test-slow bench docs clean
 
 # Uses every core unless told otherwise, and waits for `deps` if that was asked for too.
 all: $(filter deps,$(MAKECMDGOALS))
@@ -46,7 +46,10 @@ $(CORE): $(OBJECTS)
 	@$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(GSL_LIBS) $(VECTOR_LIBS) -lm \
 	  -Wl,--exclude-libs,ALL
 
-$(BUILD)/%.o: %.c
+compiler:
+	@sh mk/check-compiler.sh $(CC)
+
+$(BUILD)/%.o: %.c | compiler
 	@mkdir -p $(@D)
 	@echo "compile $<"
 	@$(CC) $(PROJECT_CFLAGS) $(TARGET_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<

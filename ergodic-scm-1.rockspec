@@ -31,6 +31,7 @@ external_dependencies = {
 test_dependencies = { "busted" }
 test = { type = "command", command = "make test" }
 
+-- The core is C23: CC must be GCC 16 or Clang 22, or later.
 build = {
   type = "make",
   variables = {

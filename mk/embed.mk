@@ -27,7 +27,7 @@ $(BUILD)/static/sources.c: $(STATIC)/bundle.lua $(BUNDLED)
 	@mv $@.part $@
 
 $(BUILD)/static/sources.o: $(BUILD)/static/sources.c $(STATIC)/sources.h
-	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -c -o $@ $<
+	@$(CC) $(PROJECT_CFLAGS) --embed-dir=. $(CFLAGS) -c -o $@ $<
 
 # One object, in which our copy of GSL is already bound and every other name is then made local.
 # A host's own GSL therefore never meets ours.
@@ -41,7 +41,7 @@ install-static: static install-header
 	install -D -m 644 $(ARCHIVE) '$(DESTDIR)$(PREFIX)/lib/libergodic.a'
 
 # Hosts and modules see only the public header.
-HOST_CC = $(CC) -std=c11 -D_DEFAULT_SOURCE -pthread -Icsrc/include $(LUA_CFLAGS) $(WARNINGS) \
+HOST_CC = $(CC) -std=c23 -D_DEFAULT_SOURCE -pthread -Icsrc/include $(LUA_CFLAGS) $(WARNINGS) \
   $(CFLAGS) $(LDFLAGS)
 LINK_HOST = @echo "link $@" && mkdir -p $(@D) && \
   $(HOST_CC) -o $@ $(filter %.c,$^) $(ARCHIVE) $(HOST_LIBS) $(LUA_LIBS) $(VECTOR_LIBS) -lm -ldl

@@ -8,7 +8,8 @@ host-files: $(ALLOCATOR_HOST)
 
 $(ALLOCATOR_HOST): spec/hosts/failing_allocator.c
 	@mkdir -p $(@D)
-	$(HOST_CC) -o $@ $< $(LUA_LIBS)
+	@echo "link $@"
+	@$(HOST_CC) -o $@ $< $(LUA_LIBS)
 
 # The specs fail a sample of each job's allocations. This fails up to FAILURES of them.
 FAILURES ?= 1000000
@@ -23,7 +24,7 @@ FUZZED ?= $(basename $(notdir $(wildcard spec/fuzz/*.lua)))
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 fuzz:
-	$(MAKE) $(IN_PARALLEL) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(FUZZ_FLAGS)' $(FUZZED:%=fuzz-%)
+	$(MAKE) $(IN_PARALLEL) CC=clang-22 BUILD=$(BUILD)/fuzz CFLAGS='$(FUZZ_FLAGS)' $(FUZZED:%=fuzz-%)
 
 $(BUILD)/fuzzer: spec/fuzz/fuzzer.c $(OBJECTS)
 	@echo "link $@"

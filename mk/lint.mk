@@ -8,11 +8,11 @@ lint: lint-format lint-lua lint-types lint-tidy
 lint-format lint-lua lint-types lint-tidy: $(filter deps,$(MAKECMDGOALS))
 
 lint-format:
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format-22 --dry-run --Werror $(C_FILES)
 
 lint-tidy:
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -I FILE \
-	  clang-tidy --quiet FILE -- $(PROJECT_CFLAGS) $(AVX512) -Icsrc/include -fno-caret-diagnostics
+	  clang-tidy-22 --quiet FILE -- $(PROJECT_CFLAGS) $(AVX512) -Icsrc/include -fno-caret-diagnostics
 
 lint-lua:
 	@luacheck --quiet --no-color . bin/ergodic *.rockspec
@@ -22,4 +22,4 @@ lint-types:
 	  --logpath=$(BUILD)/types
 
 format:
-	clang-format -i $(C_FILES)
+	clang-format-22 -i $(C_FILES)

@@ -35,9 +35,9 @@ static double difference(erg_target *target, double *x, size_t i, double value, 
   double step = fmax(scale * cbrt(DBL_EPSILON * (1 + fabs(value))), 4 * DBL_EPSILON * fabs(kept));
   double above = kept + step, below = kept - step;
   x[i] = above;
-  double right = (target->eval(target, x, NULL) - value) / (above - kept);
+  double right = (target->eval(target, x, nullptr) - value) / (above - kept);
   x[i] = below;
-  double left = (value - target->eval(target, x, NULL)) / (kept - below);
+  double left = (value - target->eval(target, x, nullptr)) / (kept - below);
   x[i] = kept;
   if (isfinite(left) && isfinite(right))
     return (left + right) / 2;
@@ -48,7 +48,7 @@ static double difference(erg_target *target, double *x, size_t i, double value, 
 static double evaluate_trial(erg_ascent *ascent, erg_target *target, const double *scales,
                              double needed) {
   double *slope = ascent->trial_slope;
-  double value = target->eval(target, ascent->trial, target->has_gradient ? slope : NULL);
+  double value = target->eval(target, ascent->trial, target->has_gradient ? slope : nullptr);
   if (!isfinite(value) || value < needed)
     return -INFINITY;
   for (size_t i = 0; i < ascent->dim; i++) {

@@ -17,7 +17,7 @@ static double eval(erg_target *target, const double *x, double *gradient) {
   double ahead = eval_side(blur, x, 1, gradient);
   if (!isfinite(ahead))
     return ahead;
-  double behind = eval_side(blur, x, -1, gradient ? blur->gradient : NULL);
+  double behind = eval_side(blur, x, -1, gradient ? blur->gradient : nullptr);
   for (size_t i = 0; gradient && i < target->dim; i++)
     gradient[i] = gradient[i] / 2 + blur->gradient[i] / 2;
   return ahead / 2 + behind / 2;
@@ -40,7 +40,7 @@ double erg_blur_around(erg_blur *blur, erg_target *inner, const erg_point *point
     blur->offsets[i] = erg_stream_below(stream, 2) ? scales[i] : -scales[i];
   double least = point->log_density - (4 + 2.0 * dim); /* a normal density loses dim / 2 */
   for (int shrinks = 1; shrinks <= MOST_SHRINKS; shrinks++) {
-    double blurred = eval(&blur->target, point->x, NULL);
+    double blurred = eval(&blur->target, point->x, nullptr);
     if (isfinite(blurred) && blurred >= least)
       return blurred;
     for (size_t i = 0; i < dim; i++)
@@ -51,5 +51,5 @@ double erg_blur_around(erg_blur *blur, erg_target *inner, const erg_point *point
 
 void erg_unblur(const erg_blur *blur, erg_point *point) {
   erg_axpy(blur->target.dim, 1, blur->offsets, point->x);
-  point->log_density = blur->inner->eval(blur->inner, point->x, NULL);
+  point->log_density = blur->inner->eval(blur->inner, point->x, nullptr);
 }

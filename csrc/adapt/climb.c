@@ -81,7 +81,7 @@ void erg_climb_slopes(erg_climber *climber, erg_target *target, erg_point *point
 
 bool erg_climb_to_top(erg_climber *climber, erg_target *target, erg_point *point,
                       erg_stream *stream, double *scales) {
-  const double negligible = 0.01;
+  constexpr double negligible = 0.01;
   erg_ascent_goal goal = {.most_steps = 60, .stride = 1, .steepness = 1e-5};
   for (int round = 0; round < MOST_TOP_ROUNDS; round++) {
     double steepness = erg_ascend(climber->ascent, target, point, scales, goal);
@@ -132,7 +132,7 @@ void erg_climb(erg_climber *climber, erg_target *target, erg_point *point, erg_s
 static double change_at(erg_target *target, erg_point *point, size_t i, double x) {
   double kept = point->x[i];
   point->x[i] = x;
-  double change = target->eval(target, point->x, NULL) - point->log_density;
+  double change = target->eval(target, point->x, nullptr) - point->log_density;
   point->x[i] = kept;
   return change;
 }
@@ -163,7 +163,7 @@ static bool is_true_peak(erg_target *target, erg_point *point) {
 
 bool erg_maximize(erg_climber *climber, erg_target *target, erg_point *point, erg_stream *stream,
                   double *scales) {
-  const double negligible = 1e-10;
+  constexpr double negligible = 1e-10;
   erg_ascent_goal goal = {.most_steps = 500, .stride = 1, .steepness = 1e-20};
   erg_climb(climber, target, point, stream, scales);
   for (int round = 0; round < MOST_ROUNDS; round++) {

@@ -7,7 +7,7 @@
 #include "adapt/line_search.h"
 
 /* Differences of log density that climbs cannot resolve. */
-static const double SAME_HEIGHT = 0.05;
+constexpr double SAME_HEIGHT = 0.05;
 
 static double count_evaluation(erg_target *target, const double *x, double *gradient) {
   erg_contest *self = (erg_contest *)target;
@@ -22,21 +22,21 @@ erg_contest erg_contest_new(erg_arena *arena, erg_target *target, erg_stream *st
       .inner = target,
       .stream = stream,
       .climber = erg_climber_new(arena, dim),
-      .hessian = dim <= ERG_MOST_WEIGHED ? erg_hessian_new(arena, dim) : NULL,
+      .hessian = dim <= ERG_MOST_WEIGHED ? erg_hessian_new(arena, dim) : nullptr,
       .best = {.x = ERG_NEW(arena, double, dim)},
       .rival = {.x = ERG_NEW(arena, double, dim)},
       .best_scales = ERG_NEW(arena, double, dim),
       .rival_scales = ERG_NEW(arena, double, dim),
       .between = ERG_NEW(arena, double, dim),
       .summit = {NAN, NAN}};
-  double *room = self.hessian ? ERG_NEW(arena, double, 2 * dim * ERG_MOST_PEAKS) : NULL;
+  double *room = self.hessian ? ERG_NEW(arena, double, 2 * dim * ERG_MOST_PEAKS) : nullptr;
   for (size_t i = 0; room && i < ERG_MOST_PEAKS; i++)
     self.peaks[i] = (erg_peak){.top = room + 2 * i * dim, .start = room + (2 * i + 1) * dim};
   return self;
 }
 
 bool erg_enter_rival(erg_contest *self) {
-  self->rival.log_density = self->target.eval(&self->target, self->rival.x, NULL);
+  self->rival.log_density = self->target.eval(&self->target, self->rival.x, nullptr);
   self->rival.has_gradient = false;
   return isfinite(self->rival.log_density);
 }
@@ -60,7 +60,7 @@ static bool rises_to(erg_contest *self, const erg_point *point, const erg_peak *
   for (size_t mark = 0; mark < sizeof marks / sizeof *marks; mark++) {
     for (size_t i = 0; i < self->target.dim; i++)
       x[i] = point->x[i] + marks[mark] * (peak->top[i] - point->x[i]);
-    double next = self->target.eval(&self->target, x, NULL);
+    double next = self->target.eval(&self->target, x, nullptr);
     if (!(next > height - SAME_HEIGHT && next < peak->summit.height + SAME_HEIGHT))
       return false;
     height = next;
@@ -68,12 +68,12 @@ static bool rises_to(erg_contest *self, const erg_point *point, const erg_peak *
   return true;
 }
 
-/* The known peak that the point is on, at most `drop` below the top; or NULL. */
+/* The known peak that the point is on, at most `drop` below the top; or nullptr. */
 static const erg_peak *peak_above(erg_contest *self, const erg_point *point, double drop) {
   for (const erg_peak *peak = self->peaks; peak < self->peaks + self->peak_count; peak++)
     if (peak->summit.height - point->log_density < drop && rises_to(self, point, peak))
       return peak;
-  return NULL;
+  return nullptr;
 }
 
 /* Files a new peak, with the rival as its start. In a full list it displaces a lighter one. */

@@ -8,7 +8,7 @@
 enum { ERG_MOST_WEIGHED = 20, ERG_MOST_PEAKS = 8 };
 
 /* A peak matters unless the log of its mass is this far below another's. */
-#define ERG_DECISIVE_GAIN 5.0
+constexpr double ERG_DECISIVE_GAIN = 5.0;
 
 /* Where a climb ended: the log of the mass there, and the log density of its peak or NaN. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
   size_t evaluations;
   erg_stream *stream;
   erg_climber *climber;
-  erg_hessian *hessian; /* NULL past ERG_MOST_WEIGHED dimensions, where no peaks are sought */
+  erg_hessian *hessian; /* nullptr past ERG_MOST_WEIGHED dimensions, where no peaks are sought */
   erg_point best, rival;
   double *best_scales, *rival_scales, *between;
   erg_summit summit;              /* of `best`; NaN before the first climb */

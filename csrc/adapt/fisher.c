@@ -25,7 +25,7 @@ struct erg_stretcher {
 void erg_fit_scales(erg_window *window, double most_excess, erg_metric *metric) {
   erg_window_whiten(window, metric);
   for (size_t i = 0; i < window->width; i += ERG_LANES) {
-    erg_lanes draws = {0}, forces = {0};
+    erg_lanes draws = {}, forces = {};
     for (size_t at = i; at < window->count * window->width; at += window->width) {
       draws += ERG_AT(window->z + at) * ERG_AT(window->z + at);
       forces += ERG_AT(window->forces + at) * ERG_AT(window->forces + at);

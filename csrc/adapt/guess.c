@@ -34,7 +34,7 @@ bool erg_guess_point(erg_target *target, erg_point *point, erg_stream *stream) {
           tries % 2 ? erg_guess_between(stream, 1, 4) : pow(widest, erg_stream_uniform(stream));
       guess_widely(target->dim, point->x, decades, stream);
     }
-    point->log_density = target->eval(target, point->x, NULL);
+    point->log_density = target->eval(target, point->x, nullptr);
     if (isfinite(point->log_density))
       return true;
   }

@@ -6,7 +6,7 @@
 #include "base/linalg.h"
 
 /* As a share of each scale. */
-static const double DIFFERENCE_STEP = 1e-4;
+constexpr double DIFFERENCE_STEP = 1e-4;
 
 struct erg_hessian {
   double *matrix; /* scaled, with rows and columns in reverse order */

@@ -5,8 +5,8 @@
 
 enum { MOST_PROBES = 40, MOST_EXPANSIONS = 80, MOST_REFINEMENTS = 80, SCAN_MARKS = 24 };
 
-static const double LONGEST_STEP = 1e300;
-static const double GOLDEN_SECTION = 0.381966;
+constexpr double LONGEST_STEP = 1e300;
+constexpr double GOLDEN_SECTION = 0.381966;
 
 typedef struct {
   double x, value;
@@ -16,7 +16,7 @@ typedef struct {
 static probe probe_at(erg_target *target, erg_point *point, size_t i, double x) {
   double kept = point->x[i];
   point->x[i] = x;
-  double value = isfinite(x) ? target->eval(target, point->x, NULL) : NAN;
+  double value = isfinite(x) ? target->eval(target, point->x, nullptr) : NAN;
   point->x[i] = kept;
   return (probe){x, isfinite(value) ? value : -INFINITY};
 }

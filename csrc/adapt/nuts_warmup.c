@@ -15,11 +15,12 @@ enum { FEWEST_DRAWS = 4, MOST_DRAWS = 256, EARLY_STEPS = 30, EARLY_DEPTH = 6 };
 enum { SETTLED_STEPS = 60, MOST_GRADIENTS = 256 }; /* for a step of several trajectories */
 
 /* A step size grows past this only slowly: from 2 on, a normal target flings a trajectory away. */
-static const double LONG_STEP = 1.6;
+constexpr double LONG_STEP = 1.6;
 /* Misfits: of a target that is all but normal, and of one that needs a longer warm-up. */
-static const double NEARLY_NORMAL = 1.025, FAR_FROM_NORMAL = 1.2;
+constexpr double NEARLY_NORMAL = 1.025;
+constexpr double FAR_FROM_NORMAL = 1.2;
 /* From one draw to the next. It makes a draw worth about half an independent one. */
-static const double AIMED_CORRELATION = 0.3;
+constexpr double AIMED_CORRELATION = 0.3;
 
 typedef struct {
   erg_adapter adapter;
@@ -27,7 +28,7 @@ typedef struct {
   size_t steps, last_fit, spacing; /* the window takes one draw in `spacing` */
   erg_climber *climber;
   erg_stretcher *stretcher;
-  erg_hessian *hessian; /* NULL where a dense metric is out of the question */
+  erg_hessian *hessian; /* nullptr where a dense metric is out of the question */
   erg_metric rival;
 
   size_t step;

@@ -10,9 +10,9 @@
 #include "adapt/climb.h"
 #include "base/linalg.h"
 
-static const double SLICE_WIDTH = 6;         /* in standard deviations */
-static const double METROPOLIS_SCALE = 2.38; /* over the square root of the dimension */
-static const double MOST_LOG_STRETCH = 100;
+constexpr double SLICE_WIDTH = 6;         /* in standard deviations */
+constexpr double METROPOLIS_SCALE = 2.38; /* over the square root of the dimension */
+constexpr double MOST_LOG_STRETCH = 100;
 enum { LEAST_GUESS_WEIGHT = 10, SCALE_ONLY_SHARE = 6 };
 
 typedef struct {
@@ -148,10 +148,8 @@ static void learn_covariance(warmup *self, const double *x) {
     refresh(self);
 }
 
-static void observe(erg_adapter *adapter, erg_target *target, const erg_point *point,
-                    erg_stream *stream, const erg_step_report *report) {
-  (void)target;
-  (void)stream;
+static void observe(erg_adapter *adapter, erg_target *, const erg_point *point, erg_stream *,
+                    const erg_step_report *report) {
   warmup *self = (warmup *)adapter;
   self->step++;
   if (self->settings.acceptance > 0)

@@ -41,7 +41,7 @@ const double *erg_choose_start(erg_arena *arena, erg_target *target, const doubl
       erg_climb_rival(&contest);
   }
   if (isnan(contest.summit.mass))
-    return NULL;
+    return nullptr;
   if (isnan(contest.summit.height))
     climb_from_wide_end(&contest);
   return contest.best.x;

@@ -95,7 +95,7 @@ static void follow(erg_sweeper *self, size_t leader, const size_t *followers, si
   for (size_t k = 0; k < count; k++)
     self->trial[followers[k]] =
         point->x[leader] + self->scales[leader] * erg_stream_normal(self->stream);
-  double log_density = self->target->eval(self->target, self->trial, NULL);
+  double log_density = self->target->eval(self->target, self->trial, nullptr);
   if (!(isfinite(log_density) && log_density > point->log_density))
     return;
   memcpy(point->x, self->trial, bytes);

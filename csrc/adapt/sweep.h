@@ -7,7 +7,7 @@
 #include "kernel/kernel.h"
 
 /* A coordinate that could gain this much log density is about four standard deviations out. */
-#define ERG_FAR_OFF 8.0
+constexpr double ERG_FAR_OFF = 8.0;
 
 /* Room to work in. It keeps nothing between calls. */
 typedef struct erg_sweeper erg_sweeper;

@@ -3,7 +3,6 @@
 #ifndef ERG_BASE_ARCHIVE_H
 #define ERG_BASE_ARCHIVE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

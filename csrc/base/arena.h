@@ -14,7 +14,7 @@ struct erg_arena {
   /* Returns a zeroed block aligned to ERG_ALIGNMENT. When memory runs out it does not return, so
    * worker threads must never call it. */
   void *(*allocate)(erg_arena *arena, size_t count, size_t size);
-  /* Gives a block back early. NULL is allowed. */
+  /* Gives a block back early. nullptr is allowed. */
   void (*release)(erg_arena *arena, void *block);
 };
 

@@ -16,13 +16,16 @@
 #else
 #define ERG_CLONES 0
 #endif
-#define ERG_CLONE_TARGETS target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")
+#define ERG_CLONE_TARGETS gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")
 
 /* Marks a static function whose loops are worth compiling once per instruction set. */
 #if ERG_CLONES
-#define ERG_CLONED __attribute__((ERG_CLONE_TARGETS, optimize("O3", "fp-contract=fast")))
+#define ERG_CLONED [[ERG_CLONE_TARGETS, gnu::optimize("O3", "fp-contract=fast")]]
 #else
 #define ERG_CLONED
 #endif
+
+/* Marks a helper that must take on the instruction set, or the constants, of its caller. */
+#define ERG_INLINED [[gnu::always_inline]] static inline
 
 #endif

@@ -4,15 +4,14 @@
 #include "base/decimal.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { DIGITS = 17, MOST_FAST_DIGITS = 19, MOST_DIGITS = 1100, MOST_EXPONENT = 100000 };
 
-#define ONE ((erg_uint128)1)
-#define BEYOND_DIGITS UINT64_C(100000000000000000)
+constexpr erg_uint128 ONE = 1;
+constexpr uint64_t BEYOND_DIGITS = 100'000'000'000'000'000;
 
 /* mantissa * 2^exponent, with the mantissa's top bit set. */
 typedef struct {
@@ -44,6 +43,7 @@ void erg_fill_powers_of_ten(erg_powers_of_ten *powers) {
 /* `factor` is not zero. */
 static wide times_power(const erg_powers_of_ten *powers, uint64_t factor, int power) {
   int zeros = __builtin_clzll(factor);
+  /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): callers bound the power */
   erg_uint128 shifted = factor << zeros, ten = powers->mantissa[ERG_LARGEST_POWER + power];
   erg_uint128 product = shifted * (uint64_t)(ten >> 64) + (shifted * (uint64_t)ten >> 64);
   return normalised(product, powers->exponent[ERG_LARGEST_POWER + power] + 64 - zeros);
@@ -111,7 +111,7 @@ static bool is_digit(char c) {
 static const char *skip_word(const char *text, const char *word) {
   for (; *word; word++, text++)
     if ((*text | ' ') != *word)
-      return NULL;
+      return nullptr;
   return text;
 }
 
@@ -122,12 +122,12 @@ static const char *parse_word(const char *text, double *value) {
   return end ? end : skip_word(text, "inf");
 }
 
-/* Returns NULL if there are no digits. */
+/* Returns nullptr if there are no digits. */
 static const char *parse_exponent(const char *text, int *exponent) {
   int sign = *text == '-' ? -1 : 1, size = 0;
   text += *text == '-' || *text == '+';
   if (!is_digit(*text))
-    return NULL;
+    return nullptr;
   for (; is_digit(*text); text++)
     size = size < MOST_EXPONENT ? 10 * size + (*text - '0') : size;
   *exponent = sign * size;
@@ -159,7 +159,7 @@ static double round_slowly(const char *start, const char *end, int power) {
     if (*start != '.')
       plain[length++] = *start;
   snprintf(plain + length, ERG_DECIMAL_ROOM, "e%d", power);
-  return strtod(plain, NULL);
+  return strtod(plain, nullptr);
 }
 
 /* `number` wraps round if there are too many digits. */
@@ -182,7 +182,7 @@ static const char *parse_unsigned(const erg_powers_of_ten *powers, const char *s
   int power = 0;
   const char *end = *last == 'e' || *last == 'E' ? parse_exponent(last + 1, &power) : last;
   if (!end || last - start > MOST_DIGITS)
-    return NULL;
+    return nullptr;
   power -= (int)(last - fraction);
 
   const char *first = start;

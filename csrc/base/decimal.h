@@ -22,7 +22,7 @@ void erg_fill_powers_of_ten(erg_powers_of_ten *powers);
 char *erg_format_decimal(const erg_powers_of_ten *powers, double value, char *text);
 
 /* Reads the nearest double from the start of a terminated string, and returns the end of what it
- * read, or NULL if that is no number. Also takes "inf", "infinity" and "nan", in any case. */
+ * read, or nullptr if that is no number. Also takes "inf", "infinity" and "nan", in any case. */
 const char *erg_parse_decimal(const erg_powers_of_ten *powers, const char *text, double *value);
 
 #endif

@@ -3,18 +3,17 @@
 #define ERG_BASE_EXPANSION_H
 
 #include <math.h>
-#include <stdbool.h>
 
 #include "base/special.h"
 
 /* Below this shape, nearly all the mass is near 0 and 1 minus the lower tail has few digits. */
-#define ERG_TINY_SHAPE 1e-3
+constexpr double ERG_TINY_SHAPE = 1e-3;
 
 /* Series and fractions stop when a term changes them by less than this. */
-#define ERG_CONVERGED 1e-14
+constexpr double ERG_CONVERGED = 1e-14;
 
 /* No double has a log beyond this, even squared and divided by another. */
-#define ERG_LOG_RANGE 2300.0
+constexpr double ERG_LOG_RANGE = 2300.0;
 
 /* m - a - a log(m / a), where m = a + excess = scale * x. */
 static inline double erg_deviance(double a, double excess, double scale, double log_x) {

@@ -4,15 +4,8 @@
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_errno.h>
 
-void gsl_error(const char *reason, const char *file, int line, int gsl_errno) {
-  (void)reason;
-  (void)file;
-  (void)line;
-  (void)gsl_errno;
+void gsl_error(const char *, const char *, int, int) {
 }
 
-void cblas_xerbla(int p, const char *rout, const char *form, ...) {
-  (void)p;
-  (void)rout;
-  (void)form;
+void cblas_xerbla(int, const char *, const char *, ...) {
 }

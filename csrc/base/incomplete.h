@@ -7,10 +7,9 @@
 #define ERG_BASE_INCOMPLETE_H
 
 #include <math.h>
-#include <stdbool.h>
 
 /* From this shape up, a front is written around its mode, so that no large terms cancel. */
-#define ERG_LARGE_SHAPE 100.0
+constexpr double ERG_LARGE_SHAPE = 100.0;
 
 typedef struct {
   double x, log_x;

@@ -4,7 +4,7 @@
 
 /* With both shapes above this, a corrected normal is right to 1e-10 near the mean, where the
  * continued fraction would take over 10,000 terms. */
-#define NORMAL_SHAPE 1e10
+constexpr double NORMAL_SHAPE = 1e10;
 
 erg_split erg_split_of(double x) {
   return (erg_split){x, 1 - x, log(x), erg_log1p(-x)};
@@ -61,7 +61,7 @@ static double lower_fraction(double a, double b, erg_split at) {
   double scaled_sum = a * at.x + b * at.x;
   double inverse = 1 / (a + 1);
   double first = a * inverse * gap;
-  erg_fraction fraction = {0};
+  erg_fraction fraction = {};
   for (int m = 1; m == 1 || !erg_fraction_done(&fraction); m++) {
     double next_inverse = 1 / (a + (2 * m + 1));
     double shared = m * inverse * ((b - m) * at.x);

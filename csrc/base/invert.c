@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Halley's method cubes the error, so a step this small is the last that matters. */
-#define LAST_STEP 2e-5
+constexpr double LAST_STEP = 2e-5;
 enum { HALLEY_STEPS = 30, BISECTIONS = 100 };
 
 double erg_invert(erg_inversion problem, double probability, bool upper) {

@@ -2,8 +2,6 @@
 #ifndef ERG_BASE_INVERT_H
 #define ERG_BASE_INVERT_H
 
-#include <stdbool.h>
-
 typedef struct {
   double tail;
   double density;

@@ -9,17 +9,16 @@
 
 enum { LANES = 8 };
 
-__attribute__((always_inline)) static inline double sum_of_lanes(const double *sums) {
+ERG_INLINED double sum_of_lanes(const double *sums) {
   return ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
 }
 
 /* Independent sums, so that the compiler may use vector instructions. */
-__attribute__((always_inline)) static inline double dot(size_t n, const double *a,
-                                                        const double *b) {
+ERG_INLINED double dot(size_t n, const double *a, const double *b) {
   double total = 0;
   size_t i = 0;
   if (n >= LANES) {
-    double sums[LANES] = {0};
+    double sums[LANES] = {};
     for (; i + LANES <= n; i += LANES)
       for (size_t lane = 0; lane < LANES; lane++)
         sums[lane] += a[i + lane] * b[i + lane];
@@ -30,14 +29,13 @@ __attribute__((always_inline)) static inline double dot(size_t n, const double *
   return total;
 }
 
-__attribute__((always_inline)) static inline void
-axpy(size_t n, double scale, const double *restrict x, double *restrict y) {
+ERG_INLINED void axpy(size_t n, double scale, const double *restrict x, double *restrict y) {
   for (size_t i = 0; i < n; i++)
     y[i] += scale * x[i];
 }
 
 ERG_CLONED static double cloned_sum(size_t n, const double *values) {
-  double sums[LANES] = {0};
+  double sums[LANES] = {};
   size_t i = 0;
   for (; i + LANES <= n; i += LANES)
     for (size_t lane = 0; lane < LANES; lane++)
@@ -84,7 +82,7 @@ enum { ROWS = 4 };
 
 /* Several sums at once, since each step of one must wait for the last. */
 ERG_CLONED static void dot_rows(size_t n, const double *rows, const double *x, double *products) {
-  double first[LANES] = {0}, second[LANES] = {0}, third[LANES] = {0}, fourth[LANES] = {0};
+  double first[LANES] = {}, second[LANES] = {}, third[LANES] = {}, fourth[LANES] = {};
   size_t whole = n - n % LANES;
   for (size_t i = 0; i < whole; i += LANES) {
     for (size_t lane = 0; lane < LANES; lane++) {
@@ -132,7 +130,7 @@ ERG_CLONED static void substitute_forward(size_t n, size_t count, const double *
 }
 
 bool erg_cholesky(size_t n, double *matrix) {
-  return erg_cholesky_polling(n, matrix, (erg_poller){0});
+  return erg_cholesky_polling(n, matrix, (erg_poller){});
 }
 
 bool erg_cholesky_polling(size_t n, double *matrix, erg_poller poller) {

@@ -2,7 +2,6 @@
 #ifndef ERG_BASE_LINALG_H
 #define ERG_BASE_LINALG_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/poller.h"

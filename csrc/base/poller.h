@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct {
-  void (*poll)(void *context); /* may not return; NULL for work that cannot be stopped */
+  void (*poll)(void *context); /* may not return; nullptr for work that cannot be stopped */
   void *context;
 } erg_poller;
 

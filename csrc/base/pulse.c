@@ -3,15 +3,15 @@
 #include <math.h>
 #include <time.h>
 
-static const double BEAT_SECONDS = 2e-4;
+constexpr double BEAT_SECONDS = 2e-4;
 /* A process that was suspended owes nothing for that time. */
-static const double MOST_BEATS = 500;
+constexpr double MOST_BEATS = 500;
 
 /* Evaluations outside a density's support can be far quicker than those that follow them. */
 enum { LONGEST_PERIOD = 256 };
 
-double erg_seconds(void) {
-  struct timespec now = {0};
+double erg_seconds() {
+  struct timespec now = {};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -15,7 +15,7 @@ struct erg_pulse {
 };
 
 /* Wall-clock seconds since some fixed moment. */
-double erg_seconds(void);
+double erg_seconds();
 
 erg_pulse erg_pulse_from_now(void (*beat)(erg_pulse *pulse));
 

@@ -8,9 +8,9 @@
 
 enum { INSERTION_LIMIT = 24, MOST_BITS = 11 };
 
-#define SIGN_BIT (UINT64_C(1) << 63)
+constexpr uint64_t SIGN_BIT = UINT64_C(1) << 63;
 
-/* Keys with their original positions; `positions` is NULL when nobody wants them. */
+/* Keys with their original positions; `positions` is nullptr when nobody wants them. */
 typedef struct {
   uint64_t *keys;
   uint32_t *positions;
@@ -34,7 +34,7 @@ static double value_of(uint64_t key) {
 }
 
 static items skip(items all, size_t count) {
-  return (items){all.keys + count, all.positions ? all.positions + count : NULL};
+  return (items){all.keys + count, all.positions ? all.positions + count : nullptr};
 }
 
 static inline void move_item(items to, size_t at, items from, size_t index) {
@@ -104,7 +104,7 @@ size_t erg_sort_scratch(size_t count) {
 void erg_sort(double *values, size_t count, uint64_t *scratch) {
   for (size_t i = 0; i < count; i++)
     scratch[i] = key_of(values[i]);
-  sort_items((items){scratch, NULL}, (items){scratch + count, NULL}, count);
+  sort_items((items){scratch, nullptr}, (items){scratch + count, nullptr}, count);
   for (size_t i = 0; i < count; i++)
     values[i] = value_of(scratch[i]);
 }

@@ -3,7 +3,6 @@
 #include <gsl/gsl_sf_gamma.h>
 #include <gsl/gsl_sf_psi.h>
 #include <math.h>
-#include <stdbool.h>
 
 /* digamma(x) = log x - 1 / 2x - the sum over k of digamma_series[k] / x^(2k + 2). */
 static const double digamma_series[ERG_SERIES_TERMS] = {

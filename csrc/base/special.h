@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define ERG_LOG_SQRT_2PI 0.91893853320467274178
+constexpr double ERG_LOG_SQRT_2PI = 0.91893853320467274178;
 
 /* log(1 + x) to two ulps, in half the time of log1p: it corrects for the rounding of 1 + x. */
 static inline double erg_log1p(double x) {

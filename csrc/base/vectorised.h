@@ -10,10 +10,10 @@
 
 #if ERG_CLONES
 /* glibc's libmvec has these, to within 4 ulps. */
-__attribute__((simd("notinbranch"))) double exp(double x);
-__attribute__((simd("notinbranch"))) double log(double x);
+[[gnu::simd("notinbranch")]] double exp(double x);
+[[gnu::simd("notinbranch")]] double log(double x);
 /* Unlike ERG_CLONED it fuses no operations, so arithmetic rounds as it does on one number. */
-#define ERG_VECTORISED __attribute__((ERG_CLONE_TARGETS, optimize("O3"), flatten))
+#define ERG_VECTORISED [[ERG_CLONE_TARGETS, gnu::optimize("O3"), gnu::flatten]]
 #else
 #define ERG_VECTORISED
 #endif

@@ -2,6 +2,7 @@
  * of one word, and the position has 54 of them; GSL's keeps so few that its draws tie. */
 #include <math.h>
 
+#include "base/cpu.h"
 #include "base/stream.h"
 
 enum { LAYERS = 256 };
@@ -278,7 +279,7 @@ static double height(double x) {
   return exp(-0.5 * x * x);
 }
 
-__attribute__((always_inline)) static inline double draw(erg_stream *stream) {
+ERG_INLINED double draw(erg_stream *stream) {
   for (;;) {
     uint64_t bits = erg_stream_bits(stream);
     unsigned layer = bits % LAYERS;

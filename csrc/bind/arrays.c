@@ -11,7 +11,7 @@ static void require_table(lua_State *L, int index, const char *what) {
 }
 
 size_t erg_get_numbers(lua_State *L, int index, size_t skip, size_t count, double *values) {
-  luaL_checkstack(L, 1, NULL);
+  luaL_checkstack(L, 1, nullptr);
   size_t done = erg_read_slots(L, index, skip, count, values);
   for (; done < count; done++) {
     bool is_number = lua_rawgeti(L, index, (lua_Integer)(skip + done) + 1) == LUA_TNUMBER;

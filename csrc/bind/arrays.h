@@ -4,7 +4,6 @@
 
 #include <lua.h>
 #include <math.h>
-#include <stdbool.h>
 
 #include "base/arena.h"
 

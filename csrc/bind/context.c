@@ -29,7 +29,7 @@ static void store_poll_function(lua_State *L) {
 
 /* Until mc.seed is called, two processes or two Lua states must draw different numbers. */
 static erg_stream unseeded_stream(const erg_context *context) {
-  struct timespec now = {0};
+  struct timespec now = {};
   timespec_get(&now, TIME_UTC);
   uint64_t nanoseconds = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
   return erg_stream_derive(nanoseconds, "unseeded", (uintptr_t)context);
@@ -69,7 +69,7 @@ void erg_define_class(lua_State *L, const char *name, const luaL_Reg *methods,
 }
 
 void erg_poll(lua_State *L) {
-  luaL_checkstack(L, 1, NULL);
+  luaL_checkstack(L, 1, nullptr);
   lua_getfield(L, LUA_REGISTRYINDEX, POLL_KEY);
   lua_call(L, 0, 0);
 }

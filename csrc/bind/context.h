@@ -5,7 +5,6 @@
 
 #include <lauxlib.h>
 #include <lua.h>
-#include <stdbool.h>
 
 #include "base/stream.h"
 
@@ -13,7 +12,7 @@ typedef struct erg_recorder erg_recorder;
 
 typedef struct {
   erg_stream stream;      /* the current stream */
-  erg_stream *lua_random; /* the state of math.random, or NULL if the host has none */
+  erg_stream *lua_random; /* the state of math.random, or nullptr if the host has none */
   /* The Lua thread inside the innermost erg_call_with_streams: where a target calls closures. */
   lua_State *thread;
   /* While a sampler evaluates a proposal, an invalid parameter raises no error: the function that
@@ -35,7 +34,7 @@ erg_context *erg_push_context(lua_State *L);
 void erg_set_functions(lua_State *L, const luaL_Reg *functions);
 
 /* Makes or refreshes the metatable `name`. Its methods are reached through __index, and Lua code
- * cannot get at the metatable itself. Either list may be NULL. */
+ * cannot get at the metatable itself. Either list may be nullptr. */
 void erg_define_class(lua_State *L, const char *name, const luaL_Reg *methods,
                       const luaL_Reg *metamethods);
 

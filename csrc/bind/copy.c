@@ -72,7 +72,7 @@ static uint64_t push_table_copy(const copier *self, int table, int depth) {
   lua_State *L = self->L;
   if (depth > MOST_DEPTH)
     luaL_error(L, "a state or data set has tables nested more than %d deep", MOST_DEPTH);
-  luaL_checkstack(L, 8, NULL);
+  luaL_checkstack(L, 8, nullptr);
   lua_Unsigned length = lua_rawlen(L, table);
   lua_createtable(L, length < MOST_PRESIZE ? (int)length : MOST_PRESIZE, length ? 0 : USUAL_FIELDS);
   int copy = lua_gettop(L);
@@ -121,7 +121,7 @@ void erg_push_copy(lua_State *L, int index, erg_scan *scan) {
 /* copy(value) */
 static int copy(lua_State *L) {
   lua_settop(L, 1);
-  erg_push_copy(L, 1, NULL);
+  erg_push_copy(L, 1, nullptr);
   return 1;
 }
 
@@ -135,6 +135,7 @@ static int not_finite(lua_State *L) {
 }
 
 void erg_open_copy(lua_State *L) {
-  static const luaL_Reg functions[] = {{"copy", copy}, {"not_finite", not_finite}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"copy", copy}, {"not_finite", not_finite}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

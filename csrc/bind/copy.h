@@ -4,7 +4,6 @@
 #define ERG_BIND_COPY_H
 
 #include <lua.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* What a copy saw on its way. */
@@ -13,7 +12,7 @@ typedef struct {
   double not_finite;    /* a NaN or an infinity among the values, or else 0 */
 } erg_scan;
 
-/* Pushes a copy of the value at `index`. `scan` may be NULL. */
+/* Pushes a copy of the value at `index`. `scan` may be nullptr. */
 void erg_push_copy(lua_State *L, int index, erg_scan *scan);
 
 uint64_t erg_hash_string(lua_State *L, int index);

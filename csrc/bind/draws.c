@@ -133,9 +133,9 @@ static int get_column(lua_State *L) {
 void erg_open_draws(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"rows", count_rows}, {"columns", count_columns}, {"reserve", reserve},   {"clear", clear},
-      {"append", append},   {"row", get_row},           {"column", get_column}, {NULL, NULL}};
+      {"append", append},   {"row", get_row},           {"column", get_column}, {nullptr, nullptr}};
   static const luaL_Reg functions[] = {
-      {"draws", new_draws}, {"draws_from_array", draws_from_array}, {NULL, NULL}};
-  erg_define_class(L, ERG_DRAWS, methods, NULL);
+      {"draws", new_draws}, {"draws_from_array", draws_from_array}, {nullptr, nullptr}};
+  erg_define_class(L, ERG_DRAWS, methods, nullptr);
   erg_set_functions(L, functions);
 }

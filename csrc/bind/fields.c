@@ -21,7 +21,7 @@ bool erg_flag_field(lua_State *L, int table, const char *key) {
 
 int erg_option_field(lua_State *L, int table, const char *key, const char *const options[]) {
   lua_getfield(L, table, key);
-  int option = luaL_checkoption(L, -1, NULL, options);
+  int option = luaL_checkoption(L, -1, nullptr, options);
   lua_pop(L, 1);
   return option;
 }
@@ -42,7 +42,7 @@ size_t erg_size_field(lua_State *L, int table, const char *key, size_t most) {
 
 void *erg_object_field(lua_State *L, int table, const char *key, const char *class_name) {
   bool missing = lua_getfield(L, table, key) == LUA_TNIL;
-  void *object = missing ? NULL : luaL_checkudata(L, -1, class_name);
+  void *object = missing ? nullptr : luaL_checkudata(L, -1, class_name);
   lua_pop(L, 1);
   return object;
 }

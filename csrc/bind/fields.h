@@ -3,7 +3,6 @@
 #define ERG_BIND_FIELDS_H
 
 #include <lauxlib.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* These read from the table at the stack index `table`. */
@@ -17,7 +16,7 @@ size_t erg_count_field(lua_State *L, int table, const char *key);
 /* The same, raising an error if it is above `most`. */
 size_t erg_size_field(lua_State *L, int table, const char *key, size_t most);
 
-/* A userdata of the class, or NULL if the field is nil. */
+/* A userdata of the class, or nullptr if the field is nil. */
 void *erg_object_field(lua_State *L, int table, const char *key, const char *class_name);
 
 /* The table's length, unless that is huge only because of holes; then, the place of the first. So

@@ -34,6 +34,6 @@ static int traceback(lua_State *L) {
 
 void erg_open_frames(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"frame", frame}, {"defined_at", defined_at}, {"traceback", traceback}, {NULL, NULL}};
+      {"frame", frame}, {"defined_at", defined_at}, {"traceback", traceback}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -18,6 +18,6 @@ void erg_open_files(lua_State *L);
 void erg_open_system(lua_State *L);
 void erg_open_embed(lua_State *L);
 
-__attribute__((visibility("default"))) int luaopen_ergodic_core(lua_State *L);
+[[gnu::visibility("default")]] int luaopen_ergodic_core(lua_State *L);
 
 #endif

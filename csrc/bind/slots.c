@@ -6,7 +6,7 @@
 #include "bind/arrays.h"
 
 /* TValue, and the start of Table, as lobject.h has them in Lua 5.4.0 to 5.4.8. */
-typedef struct __attribute__((may_alias)) {
+typedef struct [[gnu::may_alias]] {
   union {
     lua_Number number;
     lua_Integer integer;
@@ -15,7 +15,7 @@ typedef struct __attribute__((may_alias)) {
   unsigned char tag;
 } slot;
 
-typedef struct __attribute__((may_alias)) {
+typedef struct [[gnu::may_alias]] {
   void *next;
   unsigned char type, marked, flags, log_hash_size;
   /* The array part has at least this many slots. `#` may lower it to the last item, and a flag then
@@ -61,7 +61,7 @@ static slot *slots_of(lua_State *L, int index, size_t skip, size_t *count) {
   const table_head *table = lua_topointer(L, index);
   if (!known || skip >= table->limit) {
     *count = 0;
-    return NULL;
+    return nullptr;
   }
   if (*count > table->limit - skip)
     *count = table->limit - skip;

@@ -4,7 +4,6 @@
 #define ERG_BIND_SLOTS_H
 
 #include <lua.h>
-#include <stdbool.h>
 
 /* Allows the short cut in this state, if its tables are laid out as expected. */
 void erg_open_slots(lua_State *L);

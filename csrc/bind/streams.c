@@ -29,7 +29,7 @@ void erg_call_with_streams(lua_State *L, erg_context *context, erg_streams *stre
   erg_set_current_streams(context, streams);
   context->thread = L;
   context->proposing = false;
-  context->recorder = NULL;
+  context->recorder = nullptr;
 
   int status = lua_pcall(L, arguments, results, 0);
 
@@ -104,7 +104,7 @@ void erg_open_streams(lua_State *L) {
                                        {"fresh_seed", fresh_seed},
                                        {"switch_streams", switch_streams},
                                        {"seed", seed},
-                                       {NULL, NULL}};
-  erg_define_class(L, ERG_STREAMS, NULL, NULL);
+                                       {nullptr, nullptr}};
+  erg_define_class(L, ERG_STREAMS, nullptr, nullptr);
   erg_set_functions(L, functions);
 }

@@ -6,8 +6,6 @@
 #ifndef ERG_CHAIN_AUDIT_H
 #define ERG_CHAIN_AUDIT_H
 
-#include <stdbool.h>
-
 #include "base/archive.h"
 #include "base/arena.h"
 

@@ -74,7 +74,7 @@ static bool step(erg_chain *chain) {
   position->warming_up = chain->steps < chain->warmup;
   position->keeping = chain->draws && !position->warming_up &&
                       (chain->steps + 1 - chain->warmup) % chain->thin == 0;
-  position->tally = (erg_step_tally){0};
+  position->tally = (erg_step_tally){};
   if (!chain->move->step(chain->move, position))
     return false;
   if (position->keeping && position->density && !erg_position_evaluate(position))

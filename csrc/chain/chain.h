@@ -21,7 +21,7 @@ struct erg_chain {
   double sampling_seconds;
   bool failed; /* a move met a density that is not finite */
 
-  /* Each of these may be NULL. */
+  /* Each of these may be nullptr. */
   erg_draws *draws;
   size_t most_rows; /* the chain pauses when the draws have this many; they must have room */
   size_t sampler_columns;

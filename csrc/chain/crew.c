@@ -7,7 +7,7 @@
 #include <time.h>
 
 /* Steps run in bursts of about this length, between which the clock is read. */
-static const double BURST_SECONDS = 2e-4;
+constexpr double BURST_SECONDS = 2e-4;
 
 /* After a poll has asked to stop, a step has about 20 ms to end before it is abandoned. */
 enum { BEATS_OF_GRACE = 100 };
@@ -71,7 +71,7 @@ static void run_chain(crew *self, erg_chain *chain, bool polls) {
   chain->position.pulse = &current.pulse;
   if (setjmp(current.escape) == 0)
     run_bursts(self, chain);
-  chain->position.pulse = NULL;
+  chain->position.pulse = nullptr;
 }
 
 static void run_chains(crew *self, bool polls) {
@@ -83,7 +83,7 @@ static void *help(void *argument) {
   crew *self = argument;
   run_chains(self, false);
   self->finished_helpers++;
-  return NULL;
+  return nullptr;
 }
 
 /* Returns how many started; the work is done however few they are. They block all signals, so
@@ -94,9 +94,9 @@ static size_t start_helpers(crew *self, pthread_t *helpers, size_t wanted) {
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &hosts);
   size_t count = 0;
-  while (count < wanted && pthread_create(&helpers[count], NULL, help, self) == 0)
+  while (count < wanted && pthread_create(&helpers[count], nullptr, help, self) == 0)
     count++;
-  pthread_sigmask(SIG_SETMASK, &hosts, NULL);
+  pthread_sigmask(SIG_SETMASK, &hosts, nullptr);
   return count;
 }
 
@@ -108,8 +108,8 @@ void erg_run_shift(const erg_shift *shift) {
   run_chains(&self, true);
   while (self.finished_helpers < count) {
     poll_host(&self);
-    nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 50000}, nullptr);
   }
   for (size_t i = 0; i < count; i++)
-    pthread_join(helpers[i], NULL);
+    pthread_join(helpers[i], nullptr);
 }

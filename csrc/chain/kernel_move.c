@@ -57,7 +57,7 @@ static bool step(erg_move *move, erg_position *position) {
     self->view.invalid = 0;
   }
 
-  position->report = (erg_step_report){0};
+  position->report = (erg_step_report){};
   self->kernel->type->step(self->kernel, target, &self->point, &position->stream,
                            &position->report);
   erg_position_count(position, self->view.values);
@@ -97,7 +97,7 @@ erg_move *erg_kernel_move(erg_arena *arena, erg_target *density, erg_blocks bloc
   size_t dim = erg_blocks_dim(blocks);
   double *memory = ERG_NEW(arena, double, 3 * dim);
   kernel_move *self = ERG_NEW(arena, kernel_move, 1);
-  *self = (kernel_move){.move = {step, transfer, adapter != NULL},
+  *self = (kernel_move){.move = {step, transfer, adapter != nullptr},
                         .view = erg_unconstrained_of(arena, density, blocks),
                         .kernel = kernel,
                         .adapter = adapter,

@@ -16,7 +16,7 @@ typedef struct {
 } erg_step_tally;
 
 typedef struct {
-  erg_target *density; /* NULL if no move needs it */
+  erg_target *density; /* nullptr if no move needs it */
   size_t size;
   double *values; /* constrained */
   double log_density;
@@ -29,7 +29,7 @@ typedef struct {
   bool keeping;
   erg_step_tally tally;
   erg_step_report report; /* of the last kernel */
-  double *proposal;       /* where to note the values last proposed, or NULL */
+  double *proposal;       /* where to note the values last proposed, or nullptr */
   erg_pulse *pulse;       /* through which a long step can be stopped */
 } erg_position;
 
@@ -49,11 +49,11 @@ typedef struct erg_move erg_move;
 struct erg_move {
   /* Returns false if the position's density is not finite, as after a faulty move of a user's. */
   bool (*step)(erg_move *move, erg_position *position);
-  void (*transfer)(erg_move *move, erg_archive *archive); /* NULL if there is nothing to save */
+  void (*transfer)(erg_move *move, erg_archive *archive); /* nullptr if there is nothing to save */
   bool adapts;
 };
 
-/* A kernel on the given blocks. The adapter may be NULL; it observes `warmup` steps. */
+/* A kernel on the given blocks. The adapter may be nullptr; it observes `warmup` steps. */
 erg_move *erg_kernel_move(erg_arena *arena, erg_target *density, erg_blocks blocks,
                           erg_kernel *kernel, erg_adapter *adapter, size_t warmup);
 

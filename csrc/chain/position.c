@@ -17,7 +17,7 @@ void erg_position_set(erg_position *position, const double *values, double log_d
 
 bool erg_position_evaluate(erg_position *position) {
   if (!position->has_density) {
-    position->log_density = position->density->eval(position->density, position->values, NULL);
+    position->log_density = position->density->eval(position->density, position->values, nullptr);
     position->has_density = true;
   }
   return isfinite(position->log_density);

@@ -146,8 +146,7 @@ static double bernoulli_logpdf(const erg_law *law, double x) {
 
 ERG_DEFINE_LOGPDFS(bernoulli_logpdfs, bernoulli_logpdf)
 
-static double bernoulli_tail(const erg_law *law, double x, bool upper) {
-  (void)x;
+static double bernoulli_tail(const erg_law *law, double, bool upper) {
   return upper ? law->p[0] : 1 - law->p[0];
 }
 
@@ -180,8 +179,7 @@ static double bernoulli_logit_logpdf(const erg_law *law, double x) {
 
 ERG_DEFINE_LOGPDFS(bernoulli_logit_logpdfs, bernoulli_logit_logpdf)
 
-static double bernoulli_logit_tail(const erg_law *law, double x, bool upper) {
-  (void)x;
+static double bernoulli_logit_tail(const erg_law *law, double, bool upper) {
   return erg_inv_logit(upper ? law->p[0] : -law->p[0]);
 }
 

@@ -1,10 +1,10 @@
 #include "dist/count_table.h"
 
 /* The probability left out on each side. */
-#define OUTSIDE 1e-3
+constexpr double OUTSIDE = 1e-3;
 
 /* A quantile this near a step of the cdf is left to the general rule for ties. */
-#define NEAR_STEP 1e-11
+constexpr double NEAR_STEP = 1e-11;
 
 enum { USES_PER_COUNT = 8, LEAST_USES = 200 };
 
@@ -25,7 +25,7 @@ bool erg_count_table_plan(erg_count_table *table, const erg_law *law, size_t use
 
 void erg_count_table_fill(erg_count_table *table, erg_operation operation) {
   for (int i = 0; i < table->size; i++)
-    table->values[i] = erg_law_apply(table->law, operation, NULL, table->first + i);
+    table->values[i] = erg_law_apply(table->law, operation, nullptr, table->first + i);
 }
 
 void erg_count_table_accumulate(erg_count_table *table) {
@@ -60,6 +60,6 @@ void erg_count_table_values(const erg_count_table *table, erg_operation operatio
     double offset = x[i] - table->first;
     bool found = offset >= 0 && offset < table->size && table->first + (int)offset == x[i];
     results[i] =
-        found ? table->values[(int)offset] : erg_law_apply(table->law, operation, NULL, x[i]);
+        found ? table->values[(int)offset] : erg_law_apply(table->law, operation, nullptr, x[i]);
   }
 }

@@ -3,7 +3,7 @@
 #include "dist/families.h"
 
 /* A relative margin far above the error of any tail, mass or closed form. */
-#define CLEAR 1e-7
+constexpr double CLEAR = 1e-7;
 
 typedef struct {
   const erg_law *law;

@@ -25,7 +25,7 @@ static inline double erg_normal_logpdf(double x, double mean, double sd, double 
 }
 
 /* Gamma draws of a shape below this may underflow, so they are made as logs. */
-#define ERG_UNDERFLOWING_SHAPE 0.1
+constexpr double ERG_UNDERFLOWING_SHAPE = 0.1;
 
 /* Half of a positive number, never rounded to 0. */
 static inline double erg_half(double x) {

@@ -34,7 +34,7 @@ const erg_family *const erg_families[] = {&erg_normal,          &erg_lognormal,
                                           &erg_poisson_log,     &erg_bernoulli,
                                           &erg_bernoulli_logit, &erg_binomial,
                                           &erg_binomial_logit,  &erg_negative_binomial,
-                                          &erg_geometric,       NULL};
+                                          &erg_geometric,       nullptr};
 
 const erg_family *erg_find_family(const char *name) {
   const erg_family *const *family = erg_families;

@@ -2,8 +2,7 @@
 #ifndef ERG_DIST_FAMILY_H
 #define ERG_DIST_FAMILY_H
 
-#include <stdbool.h>
-
+#include "base/cpu.h"
 #include "base/incomplete.h"
 #include "base/stream.h"
 
@@ -44,7 +43,7 @@ typedef struct {
   erg_split chance;
 } erg_law;
 
-/* The laws of several values: all are `law` if `constants` is NULL. Otherwise value i has its
+/* The laws of several values: all are `law` if `constants` is nullptr. Otherwise value i has its
  * support, but the parameters columns[k][i] and constants[i]. */
 typedef struct {
   const erg_law *law;
@@ -91,10 +90,10 @@ struct erg_family {
   void (*draws)(erg_stream *stream, const double *const *columns, size_t count, double *results);
 };
 
-/* Ends with NULL. */
+/* Ends with nullptr. */
 extern const erg_family *const erg_families[];
 
-/* NULL if there is none. */
+/* nullptr if there is none. */
 const erg_family *erg_find_family(const char *name);
 
 /* Leaves the rest unset, since clearing a whole law would add a tenth to a call on numbers. */
@@ -114,8 +113,8 @@ static inline int erg_law_fault(const erg_law *law) {
       return i;
   if (family->support != ERG_LO_TO_HI)
     return ERG_NO_FAULT;
-  double lo = law->p[family->count - 2];
-  double hi = law->p[family->count - 1];
+  /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): such a family has both ends */
+  double lo = law->p[family->count - 2], hi = law->p[family->count - 1];
   return lo < hi || (lo == hi && family->discrete) ? ERG_NO_FAULT : ERG_ENDS_CROSSED;
 }
 
@@ -148,7 +147,7 @@ static inline double erg_logpdf(const erg_law *law, double x) {
 double erg_tail(const erg_law *law, double x, bool upper);
 
 /* Rounding in a tail must not turn an exact tie, such as a median, into the next count. */
-#define ERG_TIE_TOLERANCE 1e-13
+constexpr double ERG_TIE_TOLERANCE = 1e-13;
 
 /* It takes no branch, which would be unpredictable. */
 static inline double erg_smaller_tail(double probability) {
@@ -178,8 +177,8 @@ static inline bool erg_is_inverse(erg_operation operation) {
 }
 
 /* A draw ignores x, and needs no erg_law_prepare. For an inverse, x is from 0 to 1. */
-__attribute__((always_inline)) static inline double
-erg_law_apply(const erg_law *law, erg_operation operation, erg_stream *stream, double x) {
+ERG_INLINED double erg_law_apply(const erg_law *law, erg_operation operation, erg_stream *stream,
+                                 double x) {
   switch (operation) {
   case ERG_DRAW:
     return law->family->draw(stream, law->p);

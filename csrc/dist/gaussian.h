@@ -3,7 +3,6 @@
 #ifndef ERG_DIST_GAUSSIAN_H
 #define ERG_DIST_GAUSSIAN_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/poller.h"

@@ -10,10 +10,10 @@
 enum { BATCH = 256, NO_PIECE = 2 * ERG_SIDE_PIECES, PLACE_BITS = 52 - ERG_OCTAVE_BITS };
 
 /* Relative; the incomplete gamma and beta functions are themselves about this rough. */
-#define TOLERANCE 2e-14
+constexpr double TOLERANCE = 2e-14;
 
 /* The probability beyond the furthest piece, on each side. */
-#define OUTSIDE 0.001
+constexpr double OUTSIDE = 0.001;
 
 static inline uint64_t bits_of(double x) {
   uint64_t bits = 0;

@@ -14,8 +14,8 @@
 #define ERG_DEFINE_LOOP(name, result)                                                              \
   ERG_VECTORISED static void name(const erg_laws *laws, bool upper, size_t count, const double *x, \
                                   double *restrict results) {                                      \
-    double side = upper ? 1 : -1; /* as wide as a value, or a vector would hold 64 of each */      \
-    (void)side;                                                                                    \
+    /* As wide as a value, or a vector would hold 64 of each. */                                   \
+    [[maybe_unused]] double side = upper ? 1 : -1;                                                 \
     erg_law law = *laws->law;                                                                      \
     if (!laws->constants) {                                                                        \
       for (size_t i = 0; i < count; i++)                                                           \

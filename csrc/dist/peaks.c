@@ -9,7 +9,7 @@
 enum { EVEN_POINTS = 1 << 16, USUAL_DECADES = 9, LOWEST_DECADE = -100, MOST_ZOOMS = 50 };
 
 /* A smaller relative rise above the chord may be rounding. */
-#define LEAST_RISE 1e-7
+constexpr double LEAST_RISE = 1e-7;
 
 typedef struct {
   double x, height;

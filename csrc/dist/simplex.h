@@ -7,7 +7,7 @@
 #include "base/stream.h"
 
 /* How far from 1 the sum of a point on the simplex may be. */
-#define ERG_SIMPLEX_TOLERANCE 1e-8
+constexpr double ERG_SIMPLEX_TOLERANCE = 1e-8;
 
 /* Divides finite weights, none negative and one at least positive, by their sum. */
 void erg_normalise(size_t count, double *weights);

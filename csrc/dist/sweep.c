@@ -21,7 +21,7 @@ static bool inverts(const erg_sweep *sweep) {
   return sweep->operation == ERG_DRAW || erg_is_inverse(sweep->operation);
 }
 
-/* NULL if the family has none. */
+/* nullptr if the family has none. */
 static erg_vector_loop *loop_of(const erg_sweep *sweep) {
   const erg_family *family = sweep->law.family;
   if (erg_is_density(sweep->operation))
@@ -94,7 +94,7 @@ static bool run_loop(erg_sweep *sweep, const double *constants, size_t count, co
       sweep->law.constant = constants[i];
     }
     if (isnan(results[i]))
-      results[i] = erg_law_apply(&sweep->law, sweep->operation, NULL, x[i]);
+      results[i] = erg_law_apply(&sweep->law, sweep->operation, nullptr, x[i]);
   }
   return true;
 }
@@ -110,7 +110,7 @@ static void sweep_fixed(erg_sweep *sweep, size_t count, const double *x, double 
     erg_count_table_quantiles(&sweep->table, is_upper(sweep), count, x, results);
   else if (sweep->table.size > 0)
     erg_count_table_values(&sweep->table, sweep->operation, count, x, results);
-  else if (!has_loop(sweep, count) || !run_loop(sweep, NULL, count, x, results))
+  else if (!has_loop(sweep, count) || !run_loop(sweep, nullptr, count, x, results))
     for (size_t i = 0; i < count; i++)
       results[i] = erg_law_apply(&sweep->law, sweep->operation, sweep->stream, x[i]);
 }

@@ -15,7 +15,7 @@ typedef struct {
   /* If it does, and for draws, each parameter's values for the block, and which of them differ. */
   const double *columns[ERG_MAX_PARAMETERS];
   bool varies[ERG_MAX_PARAMETERS];
-  erg_interpolant *curve; /* room for one if erg_sweep_wants_curve, else NULL */
+  erg_interpolant *curve; /* room for one if erg_sweep_wants_curve, else nullptr */
 
   /* The rest is set by erg_sweep_start. */
   erg_count_table table;

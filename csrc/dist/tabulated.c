@@ -10,13 +10,13 @@
 
 enum { DEGREE = 5, GAPS = 2 * DEGREE, FIRST_PIECES = 256, MOST_PIECES = 200000 };
 
-#define TOLERANCE 1e-10
+constexpr double TOLERANCE = 1e-10;
 
 /* A density with this share of its mass between two neighbouring doubles cannot be integrated. */
-#define UNRESOLVED 1e-5
+constexpr double UNRESOLVED = 1e-5;
 
 /* Densities overflow in narrower pieces than this. */
-#define NARROWEST 1e-290
+constexpr double NARROWEST = 1e-290;
 
 struct erg_piece {
   double lo, hi;
@@ -51,7 +51,7 @@ double erg_curve_at(const erg_curve *curve, double x) {
  * Simpson's rule is far from it, neither is trusted, and their difference is added to `doubt`. */
 static double integrate(const erg_curve *curve, double lo, double hi, double at_ends,
                         double *doubt) {
-  const double node = 0.17267316464601143;
+  constexpr double node = 0.17267316464601143;
   double width = hi - lo;
   double sides = erg_curve_at(curve, lo + node * width) + erg_curve_at(curve, hi - node * width);
   double middle = erg_curve_at(curve, lo + 0.5 * width);
@@ -237,7 +237,7 @@ static erg_inverse_table arrange(erg_arena *arena, const builder *work, double t
 
 /* The ends of the first pieces, in order. Quadrature cannot overlook a peak that lies at one. */
 static erg_places first_cuts(erg_arena *arena, const erg_curve *curve) {
-  erg_places cuts = {0};
+  erg_places cuts = {};
   for (size_t i = 1; i < FIRST_PIECES; i++) {
     double along = (double)i / FIRST_PIECES;
     erg_add_place(arena, &cuts, (1 - along) * curve->lo + along * curve->hi);
@@ -255,7 +255,7 @@ static erg_places first_cuts(erg_arena *arena, const erg_curve *curve) {
 
 static void fit_first_pieces(erg_arena *arena, builder *work) {
   erg_places cuts = first_cuts(arena, work->curve);
-  work->pieces = erg_reserve(arena, NULL, &work->capacity, cuts.count, sizeof *work->pieces);
+  work->pieces = erg_reserve(arena, nullptr, &work->capacity, cuts.count, sizeof *work->pieces);
   double lo = work->curve->lo;
   for (size_t i = 0; i < cuts.count; i++) {
     double hi = fmin(cuts.at[i], work->curve->hi);

@@ -2,8 +2,6 @@
 #ifndef ERG_DIST_TABULATED_H
 #define ERG_DIST_TABULATED_H
 
-#include <stdbool.h>
-
 #include "base/arena.h"
 
 typedef struct {

@@ -49,7 +49,7 @@ static double outward_mass(double start, double width) {
     return mills_ratio(start) - beyond;
   }
   /* Gauss's three-point rule, where the difference above would cancel. */
-  const double node = 0.11270166537925831;
+  constexpr double node = 0.11270166537925831;
   double sides = exp(-fall(start, node * width)) + exp(-fall(start, (1 - node) * width));
   return width * (5 * sides + 8 * exp(-fall(start, 0.5 * width))) / 18;
 }

@@ -21,8 +21,7 @@ static double uniform_constant(const double *p) {
   return -erg_quotient_of(unit * p[1] - unit * p[0], unit).log_x;
 }
 
-static double flat_logpdf(const erg_law *law, double x) {
-  (void)x;
+static double flat_logpdf(const erg_law *law, double) {
   return law->constant;
 }
 

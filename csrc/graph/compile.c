@@ -17,8 +17,8 @@ typedef struct {
   erg_fusion fusion;
   erg_slots slots;
   erg_step_writer steps;
-  const erg_dense **dense; /* by matrix, or NULL */
-  erg_loop *loop;          /* the one being written, or NULL */
+  const erg_dense **dense; /* by matrix, or nullptr */
+  erg_loop *loop;          /* the one being written, or nullptr */
   size_t instruction_count, instruction_capacity, loop_capacity;
 } emitter;
 
@@ -36,8 +36,9 @@ static erg_operand new_vector(emitter *self, size_t lanes) {
     return (erg_operand){.kind = ERG_LOCAL,
                          .slot = (uint32_t)(self->loop->local_slots - self->loop->tile)};
   }
-  self->program->slot_count = erg_padded(self->program->slot_count);
-  return (erg_operand){.kind = ERG_SLICE, .slot = erg_new_slots(&self->slots, erg_padded(lanes))};
+  self->program->slot_count = erg_padded_slots(self->program->slot_count);
+  return (erg_operand){.kind = ERG_SLICE,
+                       .slot = erg_new_slots(&self->slots, erg_padded_slots(lanes))};
 }
 
 /* Padding lanes repeat the last real one, which keeps them off the libraries' slow paths. */
@@ -47,8 +48,7 @@ static const erg_node *lane_node(const emitter *self, const erg_batch *batch, si
 
 typedef double number_of(const erg_graph *graph, const erg_node *node, size_t position);
 
-static double offset_of(const erg_graph *graph, const erg_node *node, size_t position) {
-  (void)graph, (void)position;
+static double offset_of(const erg_graph *, const erg_node *node, size_t) {
   return node->constant;
 }
 
@@ -69,8 +69,8 @@ static erg_operand numbers(emitter *self, const erg_batch *batch, number_of *rea
     equal++;
   if (equal == batch->count)
     return (erg_operand){.kind = ERG_UNIFORM, .number = first};
-  double *data = ERG_NEW(self->arena, double, erg_padded(batch->count));
-  for (size_t lane = 0; lane < erg_padded(batch->count); lane++)
+  double *data = ERG_NEW(self->arena, double, erg_padded_slots(batch->count));
+  for (size_t lane = 0; lane < erg_padded_slots(batch->count); lane++)
     data[lane] = read(self->graph, lane_node(self, batch, lane), position);
   return (erg_operand){.kind = ERG_DATA, .data = data};
 }
@@ -94,8 +94,8 @@ static erg_operand vector_operand(emitter *self, const erg_batch *batch, size_t 
   erg_ref first = erg_node_operand(graph, lane_node(self, batch, 0), position);
   erg_pattern pattern = erg_operand_pattern(&self->schedule, batch->nodes, batch->count, position);
   if (pattern == ERG_PATTERN_SCATTERED) {
-    uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded(batch->count));
-    for (size_t lane = 0; lane < erg_padded(batch->count); lane++)
+    uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded_slots(batch->count));
+    for (size_t lane = 0; lane < erg_padded_slots(batch->count); lane++)
       slots[lane] = erg_slot_of(&self->slots,
                                 erg_node_operand(graph, lane_node(self, batch, lane), position));
     return emit_gather(self, slots, batch->count);
@@ -150,8 +150,8 @@ static uint32_t emit_scan(emitter *self, const erg_batch *batch) {
 
 static const erg_dense *pad_matrix(erg_matrix matrix, erg_arena *arena) {
   size_t blocks = (matrix.rows + ERG_NORM_BLOCK - 1) / ERG_NORM_BLOCK;
-  size_t stride = erg_padded(matrix.columns);
-  double *entries = ERG_NEW(arena, double, blocks *ERG_NORM_BLOCK *stride);
+  size_t stride = erg_padded_slots(matrix.columns);
+  double *entries = ERG_NEW(arena, double, blocks * ERG_NORM_BLOCK * stride);
   uint32_t *begin = ERG_NEW(arena, uint32_t, 2 * blocks);
   uint32_t *end = begin + blocks;
   for (size_t row = 0; row < matrix.rows; row++) {
@@ -163,7 +163,7 @@ static const erg_dense *pad_matrix(erg_matrix matrix, erg_arena *arena) {
       if (end[block] == 0 || column < begin[block])
         begin[block] = column - column % ERG_PADDING;
       if (column >= end[block])
-        end[block] = (uint32_t)erg_padded(column + 1);
+        end[block] = (uint32_t)erg_padded_slots(column + 1);
     }
   }
   erg_dense *dense = ERG_NEW(arena, erg_dense, 1);
@@ -179,8 +179,8 @@ static const erg_dense *matrix_of(emitter *self, const erg_node *norm) {
 
 static uint32_t emit_dense(emitter *self, const erg_node *node) {
   size_t count = node->term_count;
-  uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded(count));
-  for (size_t lane = 0; lane < erg_padded(count); lane++)
+  uint32_t *slots = ERG_NEW(self->arena, uint32_t, erg_padded_slots(count));
+  for (size_t lane = 0; lane < erg_padded_slots(count); lane++)
     slots[lane] =
         erg_slot_of(&self->slots, erg_node_operand(self->graph, node, lane < count ? lane : 0));
   erg_operand *operand = ERG_NEW(self->arena, erg_operand, 1);
@@ -256,12 +256,12 @@ static size_t tile_for(const emitter *self, size_t first, size_t lanes) {
     vectors++;
   size_t most = TILE_SLOTS / vectors > SHORTEST_TILE ? TILE_SLOTS / vectors : SHORTEST_TILE;
   size_t tiles = (lanes + most - 1) / most;
-  return erg_padded((lanes + tiles - 1) / tiles);
+  return erg_padded_slots((lanes + tiles - 1) / tiles);
 }
 
 static void emit_loop(emitter *self, size_t first) {
   erg_program *program = self->program;
-  size_t lanes = erg_padded(self->schedule.batches[first].count);
+  size_t lanes = erg_padded_slots(self->schedule.batches[first].count);
   erg_loop loop = {
       .first = self->instruction_count, .lanes = lanes, .tile = tile_for(self, first, lanes)};
   self->loop = &loop;
@@ -273,7 +273,7 @@ static void emit_loop(emitter *self, size_t first) {
       emit_total(self, number);
     number = self->fusion.roles[number].next;
   } while (number);
-  self->loop = NULL;
+  self->loop = nullptr;
   loop.end = self->instruction_count;
 
   program->loops = erg_reserve(self->arena, program->loops, &self->loop_capacity,
@@ -293,7 +293,7 @@ bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg
     return false;
 
   /* Slot 0 is taken even without inputs, so that 0 can mean "no slot yet". */
-  *program = (erg_program){.dim = graph->dim, .slot_count = erg_padded(graph->dim + 1)};
+  *program = (erg_program){.dim = graph->dim, .slot_count = erg_padded_slots(graph->dim + 1)};
   emitter self = {.program = program, .arena = arena, .graph = &simple};
   self.schedule = erg_schedule_graph(&simple, root, scratch);
   self.fusion = erg_plan_fusion(&self.schedule, root, arena, scratch);
@@ -315,6 +315,6 @@ bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg
     if (self.fusion.roles[number].starts_loop)
       emit_loop(&self, number);
   /* The last slice's padding lanes may reach past it. */
-  program->slot_count = erg_padded(program->slot_count) + ERG_PADDING;
+  program->slot_count = erg_padded_slots(program->slot_count) + ERG_PADDING;
   return true;
 }

@@ -12,7 +12,7 @@ typedef struct {
   erg_value (*tail)(erg_builder *builder, erg_value x, const erg_value *p, bool upper);
 } erg_formulas;
 
-/* NULL for a family that has none; its tail may be NULL too. */
+/* nullptr for a family that has none; its tail may be nullptr too. */
 const erg_formulas *erg_find_formulas(const char *name);
 
 /* Whether the arguments that must be whole numbers are constants, as the formulas need. */

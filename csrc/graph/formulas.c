@@ -75,8 +75,7 @@ static erg_value lognormal_tail(erg_builder *b, erg_value x, const erg_value *p,
   return erg_if_less(b, erg_constant(0), x, normal_tail(b, LOG(x), p, upper), erg_constant(upper));
 }
 
-static erg_value uniform(erg_builder *b, erg_value x, const erg_value *p) {
-  (void)x;
+static erg_value uniform(erg_builder *b, erg_value, const erg_value *p) {
   return negated(LOG(SUB(p[1], p[0])));
 }
 
@@ -207,7 +206,7 @@ static erg_value laplace_tail(erg_builder *b, erg_value x, const erg_value *p, b
 }
 
 /* From here on, the plain formulas for counts lose too many digits by cancellation. */
-static const double LARGE_COUNT = 1e5;
+constexpr double LARGE_COUNT = 1e5;
 
 /* The Poisson log density, as its peak less a term that is small near the peak. */
 static erg_value poisson_near_peak(erg_builder *b, double count, erg_value mean) {
@@ -304,7 +303,7 @@ static erg_value geometric_tail(erg_builder *b, erg_value x, const erg_value *p,
 const erg_formulas *erg_find_formulas(const char *name) {
   static const erg_formulas table[] = {
       {"normal", normal, normal_tail},
-      {"truncated_normal", truncated_normal, NULL},
+      {"truncated_normal", truncated_normal, nullptr},
       {"lognormal", lognormal, lognormal_tail},
       {"uniform", uniform, uniform_tail},
       {"exponential", exponential, exponential_tail},
@@ -317,17 +316,17 @@ const erg_formulas *erg_find_formulas(const char *name) {
       {"weibull", weibull, weibull_tail},
       {"logistic", logistic, logistic_tail},
       {"laplace", laplace, laplace_tail},
-      {"bernoulli", bernoulli, NULL},
-      {"bernoulli_logit", bernoulli_logit, NULL},
+      {"bernoulli", bernoulli, nullptr},
+      {"bernoulli_logit", bernoulli_logit, nullptr},
       {"binomial", binomial, binomial_tail},
-      {"binomial_logit", binomial_logit, NULL},
+      {"binomial_logit", binomial_logit, nullptr},
       {"poisson", poisson, poisson_tail},
-      {"poisson_log", poisson_log, NULL},
+      {"poisson_log", poisson_log, nullptr},
       {"negative_binomial", negative_binomial, negative_binomial_tail},
       {"geometric", geometric, geometric_tail},
   };
   for (size_t i = 0; i < sizeof table / sizeof *table; i++)
     if (strcmp(table[i].name, name) == 0)
       return &table[i];
-  return NULL;
+  return nullptr;
 }

@@ -20,7 +20,7 @@ static void split_result(planner *self, const erg_term *terms, size_t count, erg
     size_t summed = self->aligned_uses[b];
     if (ERG_PADDING * summed >= batch->count &&
         (summed >= ERG_PADDING || batch->kind == ERG_BATCH_VECTOR))
-      fusion->roles[b].weights = ERG_NEW(arena, double, erg_padded(batch->count));
+      fusion->roles[b].weights = ERG_NEW(arena, double, erg_padded_slots(batch->count));
     else
       self->aligned_uses[b] = 0;
   }

@@ -5,8 +5,8 @@
 #include "graph/schedule.h"
 
 typedef struct {
-  double *weights;  /* of its lanes in the result, padded; NULL if it is not summed as a vector */
-  bool local;       /* nothing outside its loop reads it */
+  double *weights; /* of its lanes in the result, padded; nullptr if it is not summed as a vector */
+  bool local;      /* nothing outside its loop reads it */
   bool starts_loop; /* it is the first batch of a loop */
   uint32_t next;    /* the next batch of its loop, or 0 */
 } erg_role;

@@ -151,7 +151,7 @@ static erg_ref intern_with_terms(erg_graph *graph, erg_node node, const erg_term
 void erg_graph_init(erg_graph *graph, erg_arena *arena, size_t dim) {
   *graph = (erg_graph){.arena = arena, .dim = dim, .index_size = FIRST_INDEX_SIZE};
   graph->index = ERG_NEW(arena, erg_index_entry, graph->index_size);
-  graph->nodes = erg_reserve(arena, NULL, &graph->node_capacity, dim + 64, sizeof(erg_node));
+  graph->nodes = erg_reserve(arena, nullptr, &graph->node_capacity, dim + 64, sizeof(erg_node));
   graph->nodes[ERG_ONE] = (erg_node){.op = ERG_OP_CONSTANT, .constant = 1};
   for (size_t ref = 1; ref <= dim; ref++)
     graph->nodes[ref].op = ERG_OP_INPUT;
@@ -160,7 +160,7 @@ void erg_graph_init(erg_graph *graph, erg_arena *arena, size_t dim) {
 
 void erg_graph_finish(erg_graph *graph) {
   graph->arena->release(graph->arena, graph->index);
-  graph->index = NULL;
+  graph->index = nullptr;
 }
 
 erg_ref erg_graph_constant(erg_graph *graph, double value) {

@@ -35,7 +35,7 @@ typedef struct {
   double constant;    /* of a constant or a linear node */
 } erg_node;
 
-_Static_assert(ERG_OP_COUNT <= 64, "a node has six bits for its operation");
+static_assert(ERG_OP_COUNT <= 64, "a node has six bits for its operation");
 
 typedef struct {
   const double *entries; /* row after row */

@@ -9,8 +9,6 @@
 #ifndef ERG_GRAPH_OPERATIONS_H
 #define ERG_GRAPH_OPERATIONS_H
 
-#include <stdbool.h>
-
 /* clang-format off */
 #define ERG_OPERATIONS(X)                                                                          \
   X(ROUNDED, 1, false, NONE, a, K(1), NONE, NONE) /* keeps a sum from being regrouped */           \

@@ -10,7 +10,7 @@
 
 enum { ERG_PADDING = 8, ERG_NORM_BLOCK = 4 };
 
-static inline size_t erg_padded(size_t count) {
+static inline size_t erg_padded_slots(size_t count) {
   return (count + ERG_PADDING - 1) / ERG_PADDING * ERG_PADDING;
 }
 
@@ -115,7 +115,7 @@ typedef struct erg_machine erg_machine;
 
 /* The memory in which one thread runs a program. */
 struct erg_machine {
-  /* Returns the result at x, and fills `gradient` unless that is NULL. */
+  /* Returns the result at x, and fills `gradient` unless that is nullptr. */
   double (*run)(const erg_machine *machine, const double *x, double *gradient);
   const erg_program *program;
   double *values, *adjoints, *kept;

@@ -237,7 +237,7 @@ static bool *find_early(const erg_graph *graph, const uint32_t *depths, size_t e
     size_t size = sorted.starts[level + 1] - sorted.starts[level];
     if (size < SHORTEST_PART)
       continue;
-    uint32_t alike[ERG_OP_COUNT] = {0};
+    uint32_t alike[ERG_OP_COUNT] = {};
     for (size_t i = 0; i < size; i++)
       alike[graph->nodes[nodes[i]].op]++;
     for (size_t i = 0; i < size; i++)

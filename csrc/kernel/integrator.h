@@ -51,7 +51,7 @@ ERG_INLINED void erg_phase_copy(size_t width, const erg_phase *from, erg_phase *
 }
 
 ERG_INLINED void erg_kick(size_t width, double time, erg_phase *phase) {
-  erg_lanes squares = {0};
+  erg_lanes squares = {};
   for (size_t i = 0; i < width; i += ERG_LANES) {
     erg_lanes momentum = ERG_AT(phase->momentum + i) + time * ERG_AT(phase->force + i);
     ERG_AT(phase->momentum + i) = momentum;

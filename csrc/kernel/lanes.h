@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+#include "base/cpu.h"
+
 enum { ERG_LANES = 4 };
 
 typedef double erg_lanes __attribute__((vector_size(ERG_LANES * sizeof(double)), may_alias));
@@ -12,9 +14,6 @@ typedef double erg_lanes __attribute__((vector_size(ERG_LANES * sizeof(double)),
 /* The four doubles that start at `address`, to read or to assign. */
 #define ERG_AT(address) (*(erg_lanes *)(address))
 #define ERG_TOTAL(lanes) (((lanes)[0] + (lanes)[2]) + ((lanes)[1] + (lanes)[3]))
-
-/* A helper of an ERG_CLONED function must be inlined to share its instruction set. */
-#define ERG_INLINED __attribute__((always_inline)) static inline
 
 static inline size_t erg_padded(size_t count) {
   return (count + ERG_LANES - 1) / ERG_LANES * ERG_LANES;
@@ -28,7 +27,7 @@ ERG_INLINED void erg_lanes_copy(size_t width, const double *from, double *to) {
 /* The products of four rows, `stride` apart, with the first `width` entries of `vector`. */
 ERG_INLINED void erg_four_dots(const double *rows, size_t stride, size_t width,
                                const double *vector, double *products) {
-  erg_lanes first = {0}, second = {0}, third = {0}, fourth = {0};
+  erg_lanes first = {}, second = {}, third = {}, fourth = {};
   for (size_t i = 0; i < width; i += ERG_LANES) {
     erg_lanes entries = ERG_AT(vector + i);
     first += ERG_AT(rows + i) * entries;

@@ -74,7 +74,7 @@ ERG_CLONED static void pull(const erg_metric *metric, const double *gradient, do
   if (metric->kind == ERG_METRIC_DENSE) {
     for (size_t i = 0; i < width; i += ERG_LANES) {
       erg_lanes scaled = ERG_AT(metric->scales + i) * ERG_AT(gradient + i);
-      ERG_AT(force + i) = (erg_lanes){0};
+      ERG_AT(force + i) = (erg_lanes){};
       erg_add_four_rows(metric->lower + i * width, width, i + ERG_LANES, (double *)&scaled, force);
     }
     return;

@@ -29,7 +29,7 @@ typedef struct {
   size_t rank, most_rank;
   double *directions;
   double *stretches; /* 1 from `rank` on */
-  double *lower;     /* `width` rows, the identity in the padding; NULL if it may not be dense */
+  double *lower;     /* `width` rows, the identity in the padding; nullptr if it may not be dense */
   double *scratch;
 } erg_metric;
 

@@ -23,7 +23,7 @@ static void step(erg_kernel *kernel, erg_target *target, erg_point *point, erg_s
   for (size_t i = 0; i < target->dim; i++)
     self->proposal[i] = erg_stream_normal(stream);
   erg_spread_step(self->spread, point->x, self->proposal);
-  double log_density = target->eval(target, self->proposal, NULL);
+  double log_density = target->eval(target, self->proposal, nullptr);
   report->evaluations = 1;
   if (!erg_accept(log_density - point->log_density, stream, report))
     return;

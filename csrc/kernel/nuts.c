@@ -13,7 +13,7 @@
 
 /* A trajectory whose energies spread wider than this has diverged. The bound treats all its points
  * alike, as reversibility needs, and keeps their weights within the range of a double. */
-static const double DIVERGENT_SPREAD = 500;
+constexpr double DIVERGENT_SPREAD = 500;
 
 /* The momenta at both ends of some consecutive steps, in the order of travel, and the sum of all.
  */
@@ -63,8 +63,8 @@ ERG_INLINED bool extend(sampler *nuts, erg_target *target, erg_phase *end, doubl
 /* Adds up the momenta of two neighbouring spans, and tells whether they make a U-turn: together, or
  * either with the nearest step of the other. `sum` may belong to one of them. */
 ERG_INLINED bool join_turns(size_t width, const span *early, const span *late, double *sum) {
-  erg_lanes both_first = {0}, both_last = {0}, early_first = {0}, early_last = {0};
-  erg_lanes late_first = {0}, late_last = {0};
+  erg_lanes both_first = {}, both_last = {}, early_first = {}, early_last = {};
+  erg_lanes late_first = {}, late_last = {};
   for (size_t i = 0; i < width; i += ERG_LANES) {
     erg_lanes both = ERG_AT(early->sum + i) + ERG_AT(late->sum + i);
     erg_lanes early_and_next = ERG_AT(early->sum + i) + ERG_AT(late->first + i);

@@ -42,7 +42,7 @@ static bool is_inside(line *self, double at) {
   }
   self->trial_density = self->log_density;
   if (moved) {
-    self->trial_density = self->target->eval(self->target, owner->trial, NULL);
+    self->trial_density = self->target->eval(self->target, owner->trial, nullptr);
     self->report->evaluations++;
   }
   return self->log_density - self->trial_density < self->depth;

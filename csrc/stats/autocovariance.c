@@ -2,7 +2,6 @@
  * which costs n log(lags) and stays in the cache however long the series is. */
 #include "stats/autocovariance.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/linalg.h"

@@ -10,7 +10,7 @@ erg_bets erg_bets_new(size_t lanes, double least_stake, erg_arena *arena) {
                    .wealth = ERG_NEW(arena, double, (lanes * ERG_STAKES)),
                    .outcome = ERG_NEW(arena, double, lanes),
                    .z = ERG_NEW(arena, double, lanes)};
-  const double greatest_stake = 0.99;
+  constexpr double greatest_stake = 0.99;
   const int sizes = ERG_STAKES / 2;
   for (int i = 0; i < sizes; i++) {
     bets.stakes[i] = greatest_stake * pow(least_stake / greatest_stake, i / (sizes - 1.0));

@@ -6,7 +6,6 @@
 #define ERG_STATS_BINS_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Bin 2i lies below cut i and bin 2i + 1 is that cut. */

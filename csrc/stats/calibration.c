@@ -29,7 +29,7 @@ static double skew_score(double x, landmarks marks) {
 static void add_contrasts(double truth, erg_fitted fit, landmarks marks, double *contrasts) {
   double true_distance = distance(truth, marks.middle);
   double true_skew = skew_score(truth, marks);
-  double sums[ERG_CONTRASTS] = {0};
+  double sums[ERG_CONTRASTS] = {};
   for (size_t i = 0; i < fit.count; i++) {
     double draw = fit.sorted[i];
     sums[ERG_CONTRAST_LOCATION] += compare(draw, truth);

@@ -12,11 +12,11 @@
 #include "base/incomplete.h"
 #include "stats/binomial_tails.h"
 
-#define CHI_SQUARE_SHARE 0.8
-#define OTHER_SHARE 0.1
+constexpr double CHI_SQUARE_SHARE = 0.8;
+constexpr double OTHER_SHARE = 0.1;
 
 /* Smaller cells would add more randomisation than evidence, so neighbours are pooled. */
-#define LEAST_EXPECTED 2.0
+constexpr double LEAST_EXPECTED = 2.0;
 
 /* `after[i]` is the probability of the cells after i. */
 static double test_pools(const erg_cells *cells, const double *after, erg_stream *stream,
@@ -81,7 +81,7 @@ erg_cells_result erg_test_cells(const erg_cells *cells, erg_stream *stream, erg_
   for (size_t i = cells->size - 1; i > 0; i--)
     after[i - 1] = after[i] + cells->probability[i];
 
-  erg_cells_result result = {0};
+  erg_cells_result result = {};
   double pooled = test_pools(cells, after, stream, &result);
   double other = fmin(test_each_cell(cells, after, &result), test_cumulative(cells, &result));
   result.p_value = fmin(1, fmin(pooled / CHI_SQUARE_SHARE, other / OTHER_SHARE));

@@ -40,7 +40,7 @@ static void choose_products(erg_features *self) {
 static void fit_derived_bins(erg_features *self, const erg_pilot *pilot, erg_arena *arena) {
   double *table = ERG_NEW(arena, double, (pilot->count * self->count));
   for (size_t i = 0; i < pilot->count; i++)
-    erg_features_of(self, pilot->rows + i * self->columns, table + i * self->count, NULL);
+    erg_features_of(self, pilot->rows + i * self->columns, table + i * self->count, nullptr);
   fit_bins(self->bins, table, pilot->count, self->count, self->plain, arena);
   arena->release(arena, table);
 }

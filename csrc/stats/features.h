@@ -31,7 +31,7 @@ typedef struct {
 
 erg_features erg_features_fit(const erg_pilot *pilot, erg_arena *arena);
 
-/* Fills `values` and, unless it is NULL, `bins` with one entry per feature. */
+/* Fills `values` and, unless it is nullptr, `bins` with one entry per feature. */
 void erg_features_of(const erg_features *features, const double *row, double *values,
                      uint8_t *bins);
 

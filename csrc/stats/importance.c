@@ -11,7 +11,7 @@
 enum { LEAST_TAIL = 5 };
 
 /* Weights this close differ only by rounding in their logs. */
-#define SAME_WEIGHT 1e-9
+constexpr double SAME_WEIGHT = 1e-9;
 
 /* The likeliest shape, given theta = -shape / scale. */
 static double shape_given(double theta, const double *excess, size_t count, double *work) {
@@ -100,7 +100,7 @@ erg_weight_quality erg_importance_weights(erg_arena *arena, double *weights, siz
 }
 
 erg_estimate erg_estimate_mean(double *values, const double *weights, size_t count) {
-  erg_units units = {0};
+  erg_units units = {};
   erg_standardize(values, count, &units);
   double shift = weights ? erg_dot(count, weights, values) : 0;
   for (size_t i = 0; weights && i < count; i++)

@@ -19,7 +19,8 @@ typedef struct {
   double mean, se;
 } erg_estimate;
 
-/* `weights` sum to 1, or are NULL for equal ones. Overwrites the values: two or more, all finite.
+/* `weights` sum to 1, or are nullptr for equal ones. Overwrites the values: two or more, all
+ * finite.
  */
 erg_estimate erg_estimate_mean(double *values, const double *weights, size_t count);
 

@@ -83,7 +83,7 @@ static double matrix_cdf(size_t count, double distance) {
   double n = (double)count;
   size_t middle = (size_t)(n * distance);
   band matrix = make_band(2 * middle + 1, (double)middle + 1 - n * distance);
-  double storage[2][MOST_JUMP + MOST_STATES + LANES] = {{0}};
+  double storage[2][MOST_JUMP + MOST_STATES + LANES] = {};
   double *now = storage[0] + MOST_JUMP;
   double *before = storage[1] + MOST_JUMP;
   now[middle] = 1;
@@ -108,7 +108,7 @@ static double series_cdf(size_t count, double distance) {
   double z2 = z * z;
   double z4 = z2 * z2;
   double z6 = z4 * z2;
-  double term[4] = {0};
+  double term[4] = {};
   for (int k = 1; k <= 12; k++) {
     double half = M_PI * M_PI * (k - 0.5) * (k - 0.5);
     double weight = exp(-half / (2 * z2));

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* How far a numerical cdf may stray outside [0, 1] or step back. */
-#define CDF_ERROR 1e-6
+constexpr double CDF_ERROR = 1e-6;
 
 enum { MOST_RUNS = 4096 };
 

@@ -7,8 +7,8 @@
 #include <math.h>
 
 enum { STAKES = 16 };
-#define LARGEST_STAKE 0.9 /* the share of its wealth that a bet can lose on one value */
-#define STAKE_RATIO 0.6
+constexpr double LARGEST_STAKE = 0.9; /* the share of its wealth that a bet can lose on one value */
+constexpr double STAKE_RATIO = 0.6;
 
 void erg_tally_add(erg_tally *tally, const double *values, size_t count) {
   erg_tally next = *tally;

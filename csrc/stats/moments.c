@@ -24,7 +24,7 @@ ERG_CLONED static double largest_magnitude(const double *values, size_t count) {
 }
 
 ERG_CLONED static double sum_above(const double *values, size_t count, double origin) {
-  double sums[LANES] = {0}, sum = 0;
+  double sums[LANES] = {}, sum = 0;
   size_t i = 0;
   for (; i + LANES <= count; i += LANES)
     for (size_t lane = 0; lane < LANES; lane++)

@@ -2,7 +2,6 @@
 #ifndef ERG_STATS_MOMENTS_H
 #define ERG_STATS_MOMENTS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* What erg_standardize took out: original = (mean + standardized) * unit. */

@@ -2,8 +2,8 @@
 
 #include "base/cpu.h"
 
-#define SHIFT_CLIP 2.0
-#define TAIL_CLIP 2.6
+constexpr double SHIFT_CLIP = 2.0;
+constexpr double TAIL_CLIP = 2.6;
 
 enum { LEARNT_CELLS = 16, FIRST_LESSON = 40 };
 
@@ -70,7 +70,7 @@ ERG_CLONED static void score_replicate(erg_watch *restrict watch, const uint8_t 
   double per_state = trust / (double)(visited + 1);
   double per_reference = references ? trust / (double)references : 0;
   const float *start = watch->scores[bins[0]];
-  float changes[ERG_SCORES] = {0}, offsets[ERG_SCORES] = {0};
+  float changes[ERG_SCORES] = {}, offsets[ERG_SCORES] = {};
   watch->start[bins[0]] += trust;
   watch->reference[bins[0]] += references ? 0 : trust;
   for (size_t row = 1; row <= visited + 1; row++) {
@@ -134,7 +134,7 @@ static size_t learnt_cell(const erg_bins *bins, size_t bin) {
 
 /* Scores each cell by its excess so far, so that a wrong shape of any kind is caught in the end. */
 static void learn_score(erg_watch *watch, const erg_bins *bins) {
-  double excess[LEARNT_CELLS + 1] = {0}, total[LEARNT_CELLS + 1] = {0}, largest = 1e-9;
+  double excess[LEARNT_CELLS + 1] = {}, total[LEARNT_CELLS + 1] = {}, largest = 1e-9;
   for (size_t bin = 0; bin < ERG_BINS; bin++) {
     double expected = erg_paired_expected(watch, bin);
     excess[learnt_cell(bins, bin)] += watch->after[bin] - expected;

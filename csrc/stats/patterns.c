@@ -1,7 +1,6 @@
 #include "stats/patterns.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 #include "base/cpu.h"
 
@@ -12,7 +11,7 @@ enum { FEWEST_CYCLES = 8, FEWEST_MOVES = 40 };
 enum { NEIGHBOURS = 16 };
 
 /* In standard errors for independent moves. Moves are correlated, which can double the error. */
-#define TWIN_THRESHOLD 11.0
+constexpr double TWIN_THRESHOLD = 11.0;
 
 /* The length less the longest prefix that is also a suffix (Knuth, Morris and Pratt). */
 static size_t shortest_period(const double *x, size_t length, uint32_t *border) {
@@ -75,7 +74,7 @@ static void find_twins(const erg_chains *chains, int8_t *directions, erg_pattern
 }
 
 erg_patterns erg_find_patterns(const erg_chains *chains, uint32_t *scratch) {
-  erg_patterns found = {0};
+  erg_patterns found = {};
   for (size_t i = 0; i < chains->count; i++)
     found.not_finite += !isfinite(chains->values[i]);
   find_cycles(chains, scratch, &found);

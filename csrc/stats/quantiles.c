@@ -1,7 +1,6 @@
 #include "stats/quantiles.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/sort.h"

@@ -6,8 +6,8 @@
 
 /* The reach is MARGIN times where a power-law tail puts a value exp(RARITY) times as rare as the
  * most extreme one. */
-#define MARGIN 2.0
-#define RARITY 3.0
+constexpr double MARGIN = 2.0;
+constexpr double RARITY = 3.0;
 
 static void insert(double *largest, double distance) {
   size_t place = ERG_EXTREMES - 1;

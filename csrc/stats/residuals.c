@@ -21,7 +21,7 @@ ERG_CLONED static void add_outer_product(double *restrict cross, const double *r
 
 /* Outlying rows are scaled down, so that a heavy-tailed prior does not leave the fit to a few. */
 static void fill_cross_products(const selection *self, const double *table, erg_arena *arena) {
-  const double outlying = 4;
+  constexpr double outlying = 4;
   double *row = ERG_NEW(arena, double, self->columns);
   double *sums = ERG_NEW(arena, double, self->columns);
   double total_weight = 0;
@@ -50,7 +50,7 @@ static double rounding_floor(const selection *self, size_t column) {
 
 /* The column that explains most of what is left, or the response itself if none is worth it. */
 static size_t best_predictor(const selection *self, size_t response) {
-  const double least_chi_square = 16;
+  constexpr double least_chi_square = 16;
   size_t best = response;
   double left = self->squares[response], most = left * least_chi_square / (double)self->rows;
   for (size_t j = 0; j < self->columns; j++) {
@@ -94,7 +94,7 @@ static void solve_slopes(const selection *self, erg_residual *fit) {
 }
 
 static bool fit_residual(const selection *self, size_t response, erg_residual *fit) {
-  const double most_unexplained = 0.9;
+  constexpr double most_unexplained = 0.9;
   *fit = (erg_residual){.column = response};
   for (size_t j = 0; j < self->columns; j++) {
     self->squares[j] = self->cross[j * self->columns + j];

@@ -68,7 +68,7 @@ void erg_reversal_add(erg_reversal *self, const erg_replicate *replicate) {
 }
 
 void erg_reversal_review(erg_reversal *self) {
-  const double clip = 2; /* root mean squares */
+  constexpr double clip = 2; /* root mean squares */
   for (size_t i = 0; i < self->bets.lanes; i++) {
     erg_flow_lane *lane = &self->lanes[i];
     if (lane->used > 0) {

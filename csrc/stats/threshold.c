@@ -7,13 +7,13 @@
 #include "base/cpu.h"
 #include "base/linalg.h"
 
-#define HALF_SPENT_AT 1000.0
+constexpr double HALF_SPENT_AT = 1000.0;
 
 enum { LOOK_AT_EACH_UNTIL = 32768, LOOKS_PER_LENGTH = 128 };
 
 erg_threshold_test erg_threshold_start(double threshold, double epsilon, erg_arena *arena) {
   erg_threshold_test test = {.threshold = threshold, .epsilon = epsilon, .lower = -1, .upper = 1};
-  test.chance = erg_reserve(arena, NULL, &test.capacity, 1, sizeof *test.chance);
+  test.chance = erg_reserve(arena, nullptr, &test.capacity, 1, sizeof *test.chance);
   test.chance[0] = 1;
   return test;
 }

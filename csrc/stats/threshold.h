@@ -4,7 +4,6 @@
 #ifndef ERG_STATS_THRESHOLD_H
 #define ERG_STATS_THRESHOLD_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/arena.h"

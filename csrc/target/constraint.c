@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double SIMPLEX_TOLERANCE = 1e-8;
+constexpr double SIMPLEX_TOLERANCE = 1e-8;
 
 /* The logistic function and its complement, each accurate in its own tail. */
 typedef struct {

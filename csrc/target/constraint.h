@@ -2,7 +2,6 @@
 #ifndef ERG_TARGET_CONSTRAINT_H
 #define ERG_TARGET_CONSTRAINT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {

@@ -7,9 +7,9 @@
 
 enum { STEPS = 10, LIKELIEST_STEP = 4 };
 
-static const double AGREEMENT = 1e-3;
+constexpr double AGREEMENT = 1e-3;
 /* A discrepancy counts if it is this many times the doubt about the difference. */
-static const double CLEARLY = 30;
+constexpr double CLEARLY = 30;
 
 typedef struct {
   double slope;
@@ -22,9 +22,9 @@ static difference difference_at(erg_target *target, double *x, double centre, si
   double at = x[i];
   double nudge = pow(10, -(step + 1)) * (at == 0 ? 1 : fabs(at));
   x[i] = at + nudge;
-  double rise = target->eval(target, x, NULL) - centre;
+  double rise = target->eval(target, x, nullptr) - centre;
   x[i] = at - nudge;
-  double fall = centre - target->eval(target, x, NULL);
+  double fall = centre - target->eval(target, x, nullptr);
   x[i] = at;
   bool flat = rise == 0 && fall == 0;
   double rounding = (flat ? FLT_EPSILON : DBL_EPSILON) * fabs(centre);

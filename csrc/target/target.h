@@ -2,13 +2,12 @@
 #ifndef ERG_TARGET_TARGET_H
 #define ERG_TARGET_TARGET_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct erg_target erg_target;
 struct erg_target {
   /* Returns the log density at x: -infinity outside the support, NaN at a bad point (an invalid
-   * parameter, or arithmetic that gave NaN). Fills `gradient` unless that is NULL; it means
+   * parameter, or arithmetic that gave NaN). Fills `gradient` unless that is nullptr; it means
    * something only beside a finite result. Unless `thread_safe`, the call may never return. */
   double (*eval)(erg_target *target, const double *x, double *gradient);
   size_t dim;

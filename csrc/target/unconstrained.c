@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double RELATIVE_NUDGE = 0x1p-20;
+constexpr double RELATIVE_NUDGE = 0x1p-20;
 
 size_t erg_blocks_dim(erg_blocks blocks) {
   size_t dim = 0;
@@ -56,9 +56,9 @@ static void difference(erg_unconstrained *self, const double *x, double *gradien
   for (size_t i = 0; i < self->target.dim; i++) {
     double nudge = RELATIVE_NUDGE * (x[i] == 0 ? 1 : fabs(x[i]));
     self->nudged[i] = x[i] + nudge;
-    double above = log_density_at(self, self->nudged, NULL);
+    double above = log_density_at(self, self->nudged, nullptr);
     self->nudged[i] = x[i] - nudge;
-    double slope = (above - log_density_at(self, self->nudged, NULL)) / (2 * nudge);
+    double slope = (above - log_density_at(self, self->nudged, nullptr)) / (2 * nudge);
     self->nudged[i] = x[i];
     gradient[i] = isfinite(slope) ? slope : 0;
   }
@@ -67,7 +67,7 @@ static void difference(erg_unconstrained *self, const double *x, double *gradien
 static double eval(erg_target *target, const double *x, double *gradient) {
   erg_unconstrained *self = (erg_unconstrained *)target;
   bool exact = gradient && self->density->has_gradient;
-  double log_density = log_density_at(self, x, exact ? self->value_gradient : NULL);
+  double log_density = log_density_at(self, x, exact ? self->value_gradient : nullptr);
   if (!gradient || !isfinite(log_density))
     return log_density;
   if (exact)

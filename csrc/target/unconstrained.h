@@ -27,7 +27,7 @@ typedef struct {
   double *values;  /* the whole state at the last evaluation; the owner sets those held still */
   double *value_gradient;
   double *nudged;
-  erg_pulse *pulse; /* ticks before each evaluation, unless it is NULL */
+  erg_pulse *pulse; /* ticks before each evaluation, unless it is nullptr */
   size_t evaluations;
   size_t invalid; /* evaluations that gave NaN or +infinity */
 } erg_unconstrained;

@@ -13,8 +13,8 @@
 
 enum { INSTRUCTIONS_PER_CHECK = 10000, DEFAULT_FRAME_LIMIT = 60 };
 
-static double seconds(void) {
-  struct timespec now = {0};
+static double seconds() {
+  struct timespec now = {};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
@@ -50,7 +50,7 @@ static int host_ring(lua_State *L) {
 
 static int open_host(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"seconds", host_seconds}, {"ring", host_ring}, {NULL, NULL}};
+      {"seconds", host_seconds}, {"ring", host_ring}, {nullptr, nullptr}};
   luaL_newlib(L, functions);
   return 1;
 }
@@ -59,7 +59,7 @@ static void open_sandbox(lua_State *L) {
   static const luaL_Reg libraries[] = {
       {LUA_GNAME, luaopen_base},        {"package", luaopen_package}, {"string", luaopen_string},
       {"table", luaopen_table},         {"math", luaopen_math},       {"utf8", luaopen_utf8},
-      {"coroutine", luaopen_coroutine}, {"host", open_host},          {NULL, NULL}};
+      {"coroutine", luaopen_coroutine}, {"host", open_host},          {nullptr, nullptr}};
   for (const luaL_Reg *library = libraries; library->name; library++) {
     luaL_requiref(L, library->name, library->func, true);
     lua_pop(L, 1);
@@ -76,8 +76,7 @@ static double **deadline_of(lua_State *L) {
   return lua_getextraspace(L);
 }
 
-static void check_deadline(lua_State *L, lua_Debug *event) {
-  (void)event;
+static void check_deadline(lua_State *L, lua_Debug *) {
   if (seconds() > **deadline_of(L))
     luaL_error(L, "the frame took too long");
 }
@@ -98,7 +97,7 @@ static int run_frames(lua_State *L) {
   if (status == LUA_OK)
     return 0;
   lua_xmove(script, L, 1);
-  luaL_tolstring(L, -1, NULL);
+  luaL_tolstring(L, -1, nullptr);
   return lua_error(L);
 }
 
@@ -114,7 +113,7 @@ int main(int count, char **arguments) {
   *deadline_of(L) = &deadline;
   lua_pushcfunction(L, run_frames);
   lua_pushstring(L, arguments[1]);
-  lua_pushnumber(L, count > 2 ? strtod(arguments[2], NULL) : DEFAULT_FRAME_LIMIT);
+  lua_pushnumber(L, count > 2 ? strtod(arguments[2], nullptr) : DEFAULT_FRAME_LIMIT);
   int status = lua_pcall(L, 2, 0, 0);
   if (status != LUA_OK)
     fprintf(stderr, "%s\n", lua_tostring(L, -1));

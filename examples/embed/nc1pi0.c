@@ -2,6 +2,7 @@
  * built against ergodic.h and linked with nothing of ergodic's. */
 #include <ergodic.h>
 #include <math.h>
+#include <stdint.h>
 
 enum { DIM = 135, BINS = 120, TEMPLATES = 1500, FACTORS = 4 };
 
@@ -15,7 +16,7 @@ typedef struct {
 typedef struct {
   double mean[DIM], sd[DIM];
   double root[DIM][DIM]; /* the Cholesky factor of the prior's correlation */
-  int first[DIM];        /* the first column of each row that is not zero */
+  uint8_t first[DIM];    /* the first column of each row that is not zero */
   double log_normaliser;
   template_row templates[TEMPLATES];
 } experiment;
@@ -49,7 +50,7 @@ static double log_prior(const experiment *self, const double *x, double *gradien
 /* `slopes` are the log likelihood's derivatives by the bins' expected counts. */
 static void add_template_gradient(const experiment *self, const double *scale, const double *slopes,
                                   double *gradient) {
-  double by_scale[1 + DIM] = {0};
+  double by_scale[1 + DIM] = {};
   for (const template_row *row = self->templates; row < self->templates + TEMPLATES; row++) {
     const int *f = row->factor;
     double weight = row->nominal * slopes[row->bin];
@@ -70,7 +71,7 @@ static double log_likelihood(const posterior *self, const double *x, double *gra
   for (int i = 0; i < DIM; i++)
     scale[1 + i] = x[i] / shared->mean[i];
 
-  double expected[BINS] = {0};
+  double expected[BINS] = {};
   for (const template_row *row = shared->templates; row < shared->templates + TEMPLATES; row++) {
     const int *f = row->factor;
     expected[row->bin] += row->nominal * scale[f[0]] * scale[f[1]] * scale[f[2]] * scale[f[3]];

@@ -27,6 +27,6 @@ describe("the installed static library #packaging #slow", function()
 
   it("serves a host in C++", function()
     shell.write(folder .. "/host.cc", "#include <lua.hpp>\n" .. host)
-    assert.matches("4000 draws", run(("cd %s && clang host.cc %s && ./a.out"):format(shell.quote(folder), flags)))
+    assert.matches("4000 draws", run(("cd %s && c++ host.cc %s && ./a.out"):format(shell.quote(folder), flags)))
   end)
 end)

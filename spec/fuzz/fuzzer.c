@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 enum { COUNTERS = 1 << 16 };
 
-__attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t lines_run[COUNTERS];
+[[gnu::used, gnu::section("__libfuzzer_extra_counters")]] static uint8_t lines_run[COUNTERS];
 
 static lua_State *state;
 
@@ -37,9 +37,7 @@ static void abort_on_error(int status) {
   abort();
 }
 
-int LLVMFuzzerInitialize(int *count, char ***arguments) {
-  (void)count;
-  (void)arguments;
+int LLVMFuzzerInitialize(int *, char ***) {
   state = luaL_newstate();
   luaL_openlibs(state);
   luaL_requiref(state, "ergodic.core", luaopen_ergodic_core, 0);

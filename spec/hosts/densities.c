@@ -28,7 +28,7 @@ typedef struct {
 static double log_density(void *memory, const double *x, double *gradient) {
   normal *self = memory;
   self->tally->evaluations++;
-  self->tally->gradients += gradient != NULL;
+  self->tally->gradients += gradient != nullptr;
   self->tally->off_thread += !pthread_equal(pthread_self(), self->maker);
   double total = gradient ? self->shift : 0;
   for (size_t i = 0; i < self->dim; i++) {
@@ -110,9 +110,10 @@ static int read_tally(lua_State *L) {
 }
 
 int luaopen_hosts_densities(lua_State *L) {
-  static const luaL_Reg functions[] = {{"normal", new_normal}, {"tally", read_tally}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"normal", new_normal}, {"tally", read_tally}, {nullptr, nullptr}};
   luaL_newlibtable(L, functions);
-  *(tally *)lua_newuserdatauv(L, sizeof(tally), 0) = (tally){0};
+  *(tally *)lua_newuserdatauv(L, sizeof(tally), 0) = (tally){};
   luaL_setfuncs(L, functions, 1);
   return 1;
 }

@@ -5,7 +5,6 @@
  * in_new_state(source, ...) runs a chunk, with strings as its arguments, in a state of its own. */
 #include <lauxlib.h>
 #include <lualib.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,16 +39,16 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
   if (size == 0) {
     free(block);
     self->live_bytes -= old_size;
-    return NULL;
+    return nullptr;
   }
-  void *moved = size > old_size && refuses(self, size) ? NULL : realloc(block, size);
+  void *moved = size > old_size && refuses(self, size) ? nullptr : realloc(block, size);
   if (moved)
     self->live_bytes += size - old_size;
   return moved;
 }
 
 static int attempt(lua_State *L) {
-  void *context = NULL;
+  void *context = nullptr;
   lua_getallocf(L, &context);
   heap *self = context;
   lua_Integer failing = luaL_checkinteger(L, 1);
@@ -89,7 +88,7 @@ static void close_state(lua_State *L, const heap *memory, int status) {
 
 /* Returns the chunk's one result, as a string. */
 static int in_new_state(lua_State *L) {
-  heap memory = {0};
+  heap memory = {};
   const char *source = luaL_checkstring(L, 1);
   lua_State *other = open_state(&memory);
   int status = luaL_loadstring(other, source);
@@ -103,7 +102,7 @@ static int in_new_state(lua_State *L) {
 }
 
 int main(int count, char **arguments) {
-  heap memory = {0};
+  heap memory = {};
   if (count < 2)
     return EXIT_FAILURE;
   lua_State *L = open_state(&memory);

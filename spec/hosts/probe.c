@@ -25,40 +25,36 @@ static struct {
   double last, longest_gap;
 } watch;
 
-static void count_gsl_error(const char *reason, const char *file, int line, int code) {
-  (void)reason, (void)file, (void)line, (void)code;
+static void count_gsl_error(const char *, const char *, int, int) {
   gsl_errors++;
 }
 
-static void on_signal(int number) {
-  (void)number;
+static void on_signal(int) {
 }
 
-static void *allocate(void *context, void *block, size_t old_size, size_t size) {
-  (void)context;
+static void *allocate(void *, void *block, size_t old_size, size_t size) {
   bytes_held += size - (block ? old_size : 0);
   if (size > 0)
     return realloc(block, size);
   free(block);
-  return NULL;
+  return nullptr;
 }
 
 /* The thread's own processor time, which other programs do not stretch. */
-static double seconds(void) {
-  struct timespec now = {0};
+static double seconds() {
+  struct timespec now = {};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static void note_gap(void) {
+static void note_gap() {
   double now = seconds();
   if (now - watch.last > watch.longest_gap)
     watch.longest_gap = now - watch.last;
   watch.last = now;
 }
 
-static void hook(lua_State *L, lua_Debug *event) {
-  (void)event;
+static void hook(lua_State *L, lua_Debug *) {
   note_gap();
   if (++watch.calls == watch.stop_at)
     luaL_error(L, "stopped by the host");
@@ -81,19 +77,19 @@ static int hooked(lua_State *L) {
   if (lua_gethook(L) != hook || lua_gethookmask(L) != LUA_MASKCOUNT ||
       lua_gethookcount(L) != instructions)
     return luaL_error(L, "the hook has changed");
-  lua_sethook(L, NULL, 0, 0);
+  lua_sethook(L, nullptr, 0, 0);
   lua_pushinteger(L, watch.calls);
   lua_pushnumber(L, watch.longest_gap / (watch.last - start));
   return 3;
 }
 
 static int open_probe(lua_State *L) {
-  static const luaL_Reg functions[] = {{"hooked", hooked}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"hooked", hooked}, {nullptr, nullptr}};
   luaL_newlib(L, functions);
   return 1;
 }
 
-static void claim_process(void) {
+static void claim_process() {
   setlocale(LC_ALL, "");
   gsl_set_error_handler(count_gsl_error);
   signal(SIGINT, on_signal);
@@ -101,7 +97,7 @@ static void claim_process(void) {
   sigset_t blocked;
   sigemptyset(&blocked);
   sigaddset(&blocked, SIGUSR1);
-  pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
 }
 
 typedef struct {
@@ -112,10 +108,10 @@ typedef struct {
 
 static void read_signals(signal_settings *settings) {
   sigset_t mask;
-  pthread_sigmask(SIG_BLOCK, NULL, &mask);
+  pthread_sigmask(SIG_BLOCK, nullptr, &mask);
   for (int number = 1; number < NSIG; number++) {
-    struct sigaction action = {0};
-    sigaction(number, NULL, &action);
+    struct sigaction action = {};
+    sigaction(number, nullptr, &action);
     settings->handlers[number] = action.sa_handler;
     settings->flags[number] = action.sa_flags & (SA_RESTART | SA_NOCLDWAIT | SA_RESETHAND);
     settings->blocked[number] = sigismember(&mask, number);
@@ -131,7 +127,7 @@ static bool require_that(bool condition, const char *complaint) {
 static bool is_left_out(const char *name, char **left_out) {
   while (*left_out && strcmp(*left_out, name) != 0)
     left_out++;
-  return *left_out != NULL;
+  return *left_out != nullptr;
 }
 
 /* (arguments) */
@@ -148,7 +144,7 @@ static int run_script(lua_State *L) {
                                        {"debug", luaopen_debug},
                                        {"probe", open_probe},
                                        {"densities", luaopen_hosts_densities},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   char **arguments = lua_touserdata(L, 1);
   for (const luaL_Reg *library = libraries; library->name; library++) {
     if (!is_left_out(library->name, arguments + 2))
@@ -166,13 +162,13 @@ int main(int count, char **arguments) {
   if (!require_that(count >= 2, "usage: probe SCRIPT [LIBRARY...]"))
     return EXIT_FAILURE;
   claim_process();
-  signal_settings before = {0};
-  signal_settings after = {0};
+  signal_settings before = {};
+  signal_settings after = {};
   read_signals(&before);
   char locale[BUFSIZ];
-  snprintf(locale, sizeof locale, "%s", setlocale(LC_ALL, NULL));
+  snprintf(locale, sizeof locale, "%s", setlocale(LC_ALL, nullptr));
 
-  lua_State *L = lua_newstate(allocate, NULL);
+  lua_State *L = lua_newstate(allocate, nullptr);
   lua_pushcfunction(L, run_script);
   lua_pushlightuserdata(L, arguments);
   int status = lua_pcall(L, 1, 0, 0);
@@ -182,7 +178,7 @@ int main(int count, char **arguments) {
   read_signals(&after);
   ok &= require_that(bytes_held == 0, "memory was left behind");
   ok &= require_that(memcmp(&before, &after, sizeof before) == 0, "the signals have changed");
-  ok &= require_that(strcmp(locale, setlocale(LC_ALL, NULL)) == 0, "the locale has changed");
+  ok &= require_that(strcmp(locale, setlocale(LC_ALL, nullptr)) == 0, "the locale has changed");
   ok &= require_that(uselocale((locale_t)0) == LC_GLOBAL_LOCALE, "the thread's locale has changed");
   ok &= require_that(gsl_errors == 0,
                      "the host's GSL handler heard of an error that was not its own");

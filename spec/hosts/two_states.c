@@ -23,7 +23,7 @@ static void *work(void *argument) {
   ergodic_preload(self->L);
   luaL_requiref(self->L, "hosts.densities", luaopen_hosts_densities, false);
   self->status = luaL_dofile(self->L, "spec/hosts/two_states.lua");
-  return NULL;
+  return nullptr;
 }
 
 static bool agrees(const job *self, const job *alone) {
@@ -34,17 +34,17 @@ static bool agrees(const job *self, const job *alone) {
   return same;
 }
 
-int main(void) {
-  job jobs[STATES] = {0};
+int main() {
+  job jobs[STATES] = {};
   pthread_t threads[STATES];
   for (int i = 0; i < STATES; i++)
-    if (pthread_create(&threads[i], NULL, work, &jobs[i]) != 0)
+    if (pthread_create(&threads[i], nullptr, work, &jobs[i]) != 0)
       return EXIT_FAILURE;
   for (int i = 0; i < STATES; i++)
-    pthread_join(threads[i], NULL);
+    pthread_join(threads[i], nullptr);
 
   /* It goes last, so that anything that is set up on first use is set up in a race. */
-  job alone = {0};
+  job alone = {};
   work(&alone);
   bool ok = true;
   for (int i = 0; i < STATES; i++) {

@@ -2,7 +2,7 @@
 
 erg_block erg_check_constraint(lua_State *L, int table, size_t size) {
   static const char *const constraints[] = {"real",    "above",   "below",    "interval",
-                                            "ordered", "simplex", "discrete", NULL};
+                                            "ordered", "simplex", "discrete", nullptr};
   erg_block block = {.constraint = erg_option_field(L, table, "constraint", constraints),
                      .offset = erg_count_field(L, table, "offset"),
                      .count = erg_count_field(L, table, "count"),

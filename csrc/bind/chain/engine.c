@@ -41,7 +41,7 @@ static void build_move(lua_State *L, erg_engine *engine, erg_lua_arena *memory) 
   }
   lua_pop(L, 2);
   engine->thread_safe = !builder.calls_lua && density && density->thread_safe;
-  chain->on_commit = engine->thread_safe ? NULL : remember_streams;
+  chain->on_commit = engine->thread_safe ? nullptr : remember_streams;
 }
 
 static void seed_streams(erg_engine *engine, uint64_t seed, uint64_t id) {
@@ -160,8 +160,8 @@ void erg_open_engine(lua_State *L) {
   static const luaL_Reg methods[] = {{"steps", steps},   {"values", values},
                                      {"place", place},   {"thread_safe", thread_safe},
                                      {"report", report}, {"take_audit", take_audit},
-                                     {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"engine", new_engine}, {NULL, NULL}};
-  erg_define_class(L, ERG_ENGINE, methods, NULL);
+                                     {nullptr, nullptr}};
+  static const luaL_Reg functions[] = {{"engine", new_engine}, {nullptr, nullptr}};
+  erg_define_class(L, ERG_ENGINE, methods, nullptr);
   erg_set_functions(L, functions);
 }

@@ -11,7 +11,7 @@
 typedef struct {
   erg_chain chain;
   erg_context *context;
-  const erg_shape *shape; /* NULL if the chain has no flat state */
+  const erg_shape *shape; /* nullptr if the chain has no flat state */
   erg_kernel *nuts;       /* set if NUTS is the whole move */
   size_t nuts_dim;
   bool thread_safe;

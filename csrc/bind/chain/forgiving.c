@@ -18,8 +18,7 @@ static int evaluate(lua_State *L) {
 }
 
 /* The error is the thread itself, which no model raises. */
-static void lose_patience(lua_State *L, lua_Debug *event) {
-  (void)event;
+static void lose_patience(lua_State *L, lua_Debug *) {
   lua_pushthread(L);
   lua_error(L);
 }
@@ -33,7 +32,7 @@ static bool attempt(erg_forgiving *self, evaluation *call) {
   lua_pushlightuserdata(L, call);
   int status = lua_pcall(L, 1, 0, 0);
   if (lua_gethook(L) == lose_patience)
-    lua_sethook(L, NULL, 0, 0);
+    lua_sethook(L, nullptr, 0, 0);
   self->context->proposing = false;
   if (status == LUA_ERRMEM)
     lua_error(L);

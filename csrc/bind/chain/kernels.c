@@ -35,17 +35,13 @@ static erg_spread *spread_to_learn(const kernel_parts *parts) {
   return erg_spread_new(parts->arena, parts->dim, parts->dim <= ERG_SPREAD_MOST_DENSE);
 }
 
-static void build_adaptive_metropolis(erg_move_builder *builder, int plan, kernel_parts *parts) {
-  (void)builder;
-  (void)plan;
+static void build_adaptive_metropolis(erg_move_builder *, int, kernel_parts *parts) {
   erg_spread *spread = spread_to_learn(parts);
   parts->kernel = erg_metropolis_new(parts->arena, spread);
   parts->adapter = erg_metropolis_warmup_new(parts->arena, spread, &parts->warmup);
 }
 
-static void build_slice(erg_move_builder *builder, int plan, kernel_parts *parts) {
-  (void)builder;
-  (void)plan;
+static void build_slice(erg_move_builder *, int, kernel_parts *parts) {
   erg_spread *spread = spread_to_learn(parts);
   parts->kernel = erg_slice_new(parts->arena, spread);
   parts->adapter = erg_slice_warmup_new(parts->arena, spread, &parts->warmup);
@@ -56,7 +52,7 @@ static void build_nuts(erg_move_builder *builder, int plan, kernel_parts *parts)
                                         [ERG_METRIC_LOW_RANK] = "low_rank",
                                         [ERG_METRIC_DENSE] = "dense",
                                         [ERG_METRIC_AUTO] = "auto",
-                                        NULL};
+                                        nullptr};
   lua_State *L = builder->L;
   erg_nuts_options options = {.metric = erg_option_field(L, plan, "metric", metrics),
                               .max_depth = (int)erg_count_field(L, plan, "max_depth"),
@@ -82,7 +78,7 @@ static kernel_maker *find_maker(const char *name) {
   for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
     if (strcmp(name, kernels[i].name) == 0)
       return kernels[i].make;
-  return NULL;
+  return nullptr;
 }
 
 erg_move *erg_build_kernel_move(erg_move_builder *builder, int plan, const char *name) {
@@ -90,7 +86,7 @@ erg_move *erg_build_kernel_move(erg_move_builder *builder, int plan, const char 
   kernel_maker *make = find_maker(name);
   if (!make) {
     luaL_error(L, "the core has no kernel named %s", name);
-    return NULL;
+    return nullptr;
   }
   erg_arena *arena = &builder->memory->arena;
   lua_getfield(L, plan, "blocks");
@@ -129,7 +125,7 @@ static int covariance_factor(lua_State *L) {
 
 void erg_open_kernels(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"nuts_warmup", nuts_warmup}, {"covariance_factor", covariance_factor}, {NULL, NULL}};
+      {"nuts_warmup", nuts_warmup}, {"covariance_factor", covariance_factor}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
   lua_pushinteger(L, ERG_SPREAD_MOST_DENSE);
   lua_setfield(L, -2, "most_dense_spread");

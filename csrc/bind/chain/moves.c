@@ -29,7 +29,7 @@ erg_move *erg_build_move(erg_move_builder *builder, int plan) {
                {"proposal", erg_build_proposal_move},
                {"opaque", erg_build_opaque_move}};
   lua_State *L = builder->L;
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  luaL_checkstack(L, LUA_MINSTACK, nullptr);
   lua_getfield(L, plan, "kind");
   const char *kind = luaL_checkstring(L, -1);
   lua_pop(L, 1); /* the plan keeps it */

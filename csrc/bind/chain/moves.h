@@ -15,7 +15,7 @@ typedef struct {
   int data_box; /* the stack index of { data } */
   const erg_shape *shape;
   erg_target *density;
-  const erg_draws *prior; /* constrained draws, or NULL */
+  const erg_draws *prior; /* constrained draws, or nullptr */
   size_t warmup;
   erg_kernel *nuts; /* the last one built */
   bool calls_lua;   /* some move does, whatever the density */

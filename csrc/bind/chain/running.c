@@ -120,7 +120,7 @@ static int while_busy(lua_State *L) {
   luaL_checkany(L, 2);
   set_busy(L, true);
   int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
-  luaL_checkstack(L, 2, NULL);
+  luaL_checkstack(L, 2, nullptr);
   set_busy(L, false);
   return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
 }
@@ -130,6 +130,6 @@ void erg_open_running(lua_State *L) {
                                        {"derive", derive},
                                        {"walk", walk},
                                        {"while_busy", while_busy},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

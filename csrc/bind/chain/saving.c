@@ -86,7 +86,7 @@ void erg_open_saving(lua_State *L) {
                                      {"load", load},
                                      {"pack_draws", pack_draws},
                                      {"forget_draws", forget_draws},
-                                     {NULL, NULL}};
+                                     {nullptr, nullptr}};
   luaL_getmetatable(L, ERG_ENGINE);
   lua_getfield(L, -1, "__index");
   erg_set_functions(L, methods);

@@ -44,7 +44,7 @@ static int guess_point(lua_State *L) {
 static int choose_start(lua_State *L) {
   search self;
   begin_search(L, &self, false);
-  double *landmark = NULL;
+  double *landmark = nullptr;
   if (!lua_isnil(L, 2)) {
     landmark = ERG_NEW(&self.memory.arena, double, self.target->dim);
     erg_read_numbers(L, 2, "the landmark", landmark, self.target->dim);
@@ -87,7 +87,7 @@ static int maximize(lua_State *L) {
   double *scales = ERG_NEW(&memory.arena, double, dim);
   erg_point point = {.x = ERG_NEW(&memory.arena, double, dim)};
   erg_read_numbers(L, 2, "the start", point.x, dim);
-  point.log_density = polled.target.eval(&polled.target, point.x, NULL);
+  point.log_density = polled.target.eval(&polled.target, point.x, nullptr);
   bool converged = dim == 0 || erg_maximize(erg_climber_new(&memory.arena, dim), &polled.target,
                                             &point, &erg_context_of(L)->stream, scales);
   erg_push_numbers(L, point.x, dim);
@@ -102,7 +102,7 @@ void erg_open_search(lua_State *L) {
                                        {"choose_start", choose_start},
                                        {"survey", survey},
                                        {"maximize", maximize},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
   lua_pushinteger(L, ERG_MOST_WEIGHED);
   lua_setfield(L, -2, "MOST_SURVEYED");

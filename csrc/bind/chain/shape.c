@@ -10,7 +10,7 @@
 enum { KEYS = 1, EXPLAIN };
 enum { STACK_NEEDED = 8 };
 
-static const double MOST_WHOLE = 0x1p53;
+constexpr double MOST_WHOLE = 0x1p53;
 
 static bool is_discrete(const erg_field *field) {
   return field->block.constraint == ERG_DISCRETE;
@@ -32,7 +32,7 @@ static void push_field(lua_State *L, const erg_field *field, const double *value
 }
 
 void erg_push_state(lua_State *L, const erg_shape *shape, const double *values) {
-  luaL_checkstack(L, STACK_NEEDED, NULL);
+  luaL_checkstack(L, STACK_NEEDED, nullptr);
   if (shape->bare) {
     push_field(L, shape->fields, values);
     return;
@@ -125,7 +125,7 @@ static void refuse(lua_State *L, int index, const erg_shape *shape, const char *
 void erg_read_state(lua_State *L, int index, const erg_shape *shape, const char *what,
                     double *values) {
   index = lua_absindex(L, index);
-  luaL_checkstack(L, STACK_NEEDED, NULL);
+  luaL_checkstack(L, STACK_NEEDED, nullptr);
   lua_pushvalue(L, index);
   if (!read_fields(L, shape, values))
     refuse(L, index, shape, what);
@@ -135,7 +135,7 @@ const erg_field *erg_broken_field(const erg_shape *shape, const double *values, 
   for (size_t i = 0; i < shape->field_count; i++)
     if (!erg_block_holds(&shape->fields[i].block, values, strictly))
       return &shape->fields[i];
-  return NULL;
+  return nullptr;
 }
 
 void erg_read_valid_state(lua_State *L, int index, const erg_shape *shape, const char *what,
@@ -197,8 +197,8 @@ static int broken(lua_State *L) {
 }
 
 void erg_open_shape(lua_State *L) {
-  static const luaL_Reg methods[] = {{"flatten", flatten}, {"broken", broken}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"shape", new_shape}, {NULL, NULL}};
-  erg_define_class(L, ERG_SHAPE, methods, NULL);
+  static const luaL_Reg methods[] = {{"flatten", flatten}, {"broken", broken}, {nullptr, nullptr}};
+  static const luaL_Reg functions[] = {{"shape", new_shape}, {nullptr, nullptr}};
+  erg_define_class(L, ERG_SHAPE, methods, nullptr);
   erg_set_functions(L, functions);
 }

@@ -30,7 +30,7 @@ void erg_push_state(lua_State *L, const erg_shape *shape, const double *values);
 void erg_read_state(lua_State *L, int index, const erg_shape *shape, const char *what,
                     double *values);
 
-/* The first field whose values break its constraint, or NULL. */
+/* The first field whose values break its constraint, or nullptr. */
 const erg_field *erg_broken_field(const erg_shape *shape, const double *values, bool strictly);
 
 /* Reads a state, and raises also if it breaks a constraint. */

@@ -66,6 +66,6 @@ static int matches_snapshot(lua_State *L) {
 }
 
 void erg_open_snapshot(lua_State *L) {
-  static const luaL_Reg functions[] = {{"matches_snapshot", matches_snapshot}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"matches_snapshot", matches_snapshot}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -33,8 +33,7 @@ static double call_term(closure_target *self, lua_State *L, int slot, const doub
   return term;
 }
 
-static double eval_closures(erg_target *target, const double *x, double *gradient) {
-  (void)gradient;
+static double eval_closures(erg_target *target, const double *x, double *) {
   closure_target *self = (closure_target *)target;
   erg_context *context = self->context;
   context->proposing = true;
@@ -99,7 +98,7 @@ static int log_density(lua_State *L) {
   bool with_gradient = lua_toboolean(L, 3);
   erg_lua_arena memory = erg_push_arena(L);
   double *x = ERG_NEW(&memory.arena, double, 2 * target->dim);
-  double *gradient = with_gradient ? x + target->dim : NULL;
+  double *gradient = with_gradient ? x + target->dim : nullptr;
   erg_read_numbers(L, 2, "x", x, target->dim);
   lua_pushnumber(L, target->eval(target, x, gradient));
   if (gradient)
@@ -118,7 +117,7 @@ typedef struct {
 
 static conversion check_conversion(lua_State *L) {
   erg_lua_arena memory = erg_push_arena(L);
-  conversion made = {0};
+  conversion made = {};
   made.values = erg_check_numbers(L, 2, "values", &memory.arena, &made.size);
   made.blocks = erg_check_blocks(L, 1, made.size, &memory.arena);
   made.dim = erg_blocks_dim(made.blocks);
@@ -150,7 +149,7 @@ void erg_open_targets(lua_State *L) {
                                        {"log_density", log_density},
                                        {"constrain", constrain},
                                        {"unconstrain", unconstrain},
-                                       {NULL, NULL}};
-  erg_define_class(L, ERG_TARGET, NULL, NULL);
+                                       {nullptr, nullptr}};
+  erg_define_class(L, ERG_TARGET, nullptr, nullptr);
   erg_set_functions(L, functions);
 }

@@ -69,7 +69,7 @@ static bool step_proposal(erg_move *move, erg_position *position) {
 
   double log_density = -INFINITY;
   if (!erg_broken_field(self->shape, self->result, true))
-    log_density = position->density->eval(position->density, self->result, NULL);
+    log_density = position->density->eval(position->density, self->result, nullptr);
   bool invalid = !(log_density < INFINITY) || (isfinite(log_density) && isnan(log_hastings));
   double log_ratio = invalid ? NAN : log_density - position->log_density + log_hastings;
   position->tally.evaluations++;

@@ -6,7 +6,7 @@
 #include "dist/sweep.h"
 
 enum { MAX_ARGUMENTS = ERG_MAX_PARAMETERS + 1 };
-_Static_assert((int)ERG_BLOCK <= (int)ERG_SWEEP_BLOCK, "a block must fit a sweep");
+static_assert((int)ERG_BLOCK <= (int)ERG_SWEEP_BLOCK, "a block must fit a sweep");
 
 /* Numbers and arrays of one length, read a block at a time. The parameters come last. */
 typedef struct {
@@ -102,7 +102,7 @@ static bool start_sweep(lua_State *L, const erg_call *call, arguments *given, si
   if (!given->law_varies && !set_law(L, given, 0, &sweep->law))
     return false;
   bool interpolates = erg_sweep_wants_curve(sweep, length);
-  sweep->curve = interpolates ? lua_newuserdatauv(L, sizeof *sweep->curve, 0) : NULL;
+  sweep->curve = interpolates ? lua_newuserdatauv(L, sizeof *sweep->curve, 0) : nullptr;
   erg_sweep_start(sweep, length);
   return true;
 }

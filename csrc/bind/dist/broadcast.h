@@ -9,8 +9,8 @@ static inline bool erg_gives_integers(const erg_call *call) {
   return family->discrete && (call->operation == ERG_DRAW || erg_is_inverse(call->operation));
 }
 
-__attribute__((always_inline)) static inline double
-erg_apply_operation(lua_State *L, const erg_call *call, const erg_law *law, double x) {
+ERG_INLINED double erg_apply_operation(lua_State *L, const erg_call *call, const erg_law *law,
+                                       double x) {
   if (!erg_is_inverse(call->operation) || erg_domain_has(&erg_probability, x))
     return erg_law_apply(law, call->operation, &call->context->stream, x);
   erg_outside(L, "the probability", 0, &erg_probability, x);

@@ -16,25 +16,25 @@ void erg_set_family(lua_State *L, const char *owner, const void *subject, lua_CF
   static const char *const names[] = {"draw", "logpdf", "pdf", "cdf", "sf", "quantile", "isf"};
   lua_createtable(L, 0, (int)last + 1);
   for (erg_operation operation = ERG_DRAW; operation <= last; operation++) {
-    erg_call call = {NULL, owner, names[operation], subject, operation};
+    erg_call call = {nullptr, owner, names[operation], subject, operation};
     erg_set_call(L, call, operation == ERG_DRAW ? draw : evaluate);
   }
   lua_setfield(L, -2, owner);
 }
 
 /* Raises the message on top of the stack. */
-_Noreturn static void raise_message(lua_State *L) {
+[[noreturn]] static void raise_message(lua_State *L) {
   const erg_call *call = erg_call_of(L);
   const char *message = lua_tostring(L, -1);
   if (call->owner)
     luaL_error(L, "mc.%s.%s: %s", call->owner, call->name, message);
   luaL_error(L, "mc.%s: %s", call->name, message);
-  __builtin_unreachable();
+  unreachable();
 }
 
 void erg_misuse(lua_State *L, const char *format, ...) {
   va_list arguments;
-  va_start(arguments, format);
+  va_start(arguments);
   lua_pushvfstring(L, format, arguments);
   va_end(arguments);
   raise_message(L);
@@ -47,9 +47,9 @@ void erg_invalid(lua_State *L, const char *format, ...) {
     return;
   }
   va_list arguments;
-  va_start(arguments, format);
+  va_start(arguments);
   lua_pushvfstring(L, format, arguments);
-  va_end(arguments);
+  va_end(arguments); /* NOLINT(clang-analyzer-security.VAList): it misses C23's va_start */
   raise_message(L);
 }
 

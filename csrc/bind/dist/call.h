@@ -8,15 +8,15 @@
 #include "dist/family.h"
 
 /* The longest array that one call takes or makes. */
-#define ERG_MAX_LENGTH 100000000
+constexpr int ERG_MAX_LENGTH = 100'000'000;
 
 /* The most rows of a covariance or scale matrix. */
-#define ERG_MAX_DIMENSION 5000
+constexpr int ERG_MAX_DIMENSION = 5000;
 
 /* The second upvalue of each function; one C function serves many public ones. */
 typedef struct {
   erg_context *context;
-  const char *owner; /* "normal" in mc.normal.draw; NULL in mc.sum */
+  const char *owner; /* "normal" in mc.normal.draw; nullptr in mc.sum */
   const char *name;
   const void *subject; /* whatever the function needs, such as its family */
   erg_operation operation;
@@ -40,7 +40,7 @@ void erg_set_family(lua_State *L, const char *owner, const void *subject, lua_CF
                     lua_CFunction evaluate, erg_operation last);
 
 /* Raises a message, in lua_pushfstring's format, after the name of the running function. */
-_Noreturn void erg_misuse(lua_State *L, const char *format, ...);
+[[noreturn]] void erg_misuse(lua_State *L, const char *format, ...);
 
 /* The same for an invalid parameter, except that during a proposal it takes note and returns. */
 void erg_invalid(lua_State *L, const char *format, ...);

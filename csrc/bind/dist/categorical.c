@@ -134,5 +134,5 @@ static int draw(lua_State *L) {
 }
 
 void erg_open_categorical(lua_State *L) {
-  erg_set_family(L, "categorical", NULL, draw, evaluate, ERG_ISF);
+  erg_set_family(L, "categorical", nullptr, draw, evaluate, ERG_ISF);
 }

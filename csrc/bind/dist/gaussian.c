@@ -21,7 +21,7 @@ static bool read_factor(lua_State *L, int index, const char *name, size_t dim, b
   erg_scratch scratch;
   double *matrix = inverse ? erg_room(L, &scratch, dim * dim) : factor;
   erg_read_square(L, index, name, dim, matrix);
-  const char *wants = NULL;
+  const char *wants = nullptr;
   for (size_t i = 0; i < dim * dim; i++)
     if (!isfinite(matrix[i]))
       wants = "finite";
@@ -117,12 +117,13 @@ static int describe_mvnormal(lua_State *L) {
 }
 
 static void define_mvnormal_class(lua_State *L) {
-  static const luaL_Reg metamethods[] = {{"__tostring", describe_mvnormal}, {NULL, NULL}};
-  erg_define_class(L, MVNORMAL, NULL, metamethods);
+  static const luaL_Reg metamethods[] = {{"__tostring", describe_mvnormal}, {nullptr, nullptr}};
+  erg_define_class(L, MVNORMAL, nullptr, metamethods);
   luaL_getmetatable(L, MVNORMAL);
   lua_newtable(L);
-  erg_set_call(L, (erg_call){NULL, "mvnormal", "draw", NULL, ERG_DRAW}, draw_from_mvnormal);
-  erg_set_call(L, (erg_call){NULL, "mvnormal", "logpdf", NULL, ERG_LOGPDF}, evaluate_mvnormal);
+  erg_set_call(L, (erg_call){nullptr, "mvnormal", "draw", nullptr, ERG_DRAW}, draw_from_mvnormal);
+  erg_set_call(L, (erg_call){nullptr, "mvnormal", "logpdf", nullptr, ERG_LOGPDF},
+               evaluate_mvnormal);
   erg_set_call(L, (erg_call){.owner = "mvnormal", .name = "mean"}, mvnormal_mean);
   lua_setfield(L, -2, "__index");
   lua_pop(L, 1);

@@ -126,11 +126,11 @@ void erg_open_helpers(lua_State *L) {
                                    {"expm1", elementwise, expm1, erg_expm1_each},
                                    {"logit", elementwise, erg_logit, erg_logit_each},
                                    {"inv_logit", elementwise, erg_inv_logit, erg_inv_logit_each},
-                                   {"sum", sum, NULL, NULL},
-                                   {"logsumexp", logsumexp, NULL, NULL},
-                                   {"dot", dot, NULL, NULL},
-                                   {"matvec", matvec, NULL, NULL},
-                                   {"if_less", if_less, NULL, NULL}};
+                                   {"sum", sum, nullptr, nullptr},
+                                   {"logsumexp", logsumexp, nullptr, nullptr},
+                                   {"dot", dot, nullptr, nullptr},
+                                   {"matvec", matvec, nullptr, nullptr},
+                                   {"if_less", if_less, nullptr, nullptr}};
   for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
     erg_set_call(L, (erg_call){.name = helpers[i].name, .subject = &helpers[i]}, call_helper);
 }

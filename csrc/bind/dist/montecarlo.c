@@ -28,7 +28,7 @@ static int importance_weights(lua_State *L) {
   size_t good = 0;
   while (good < count && is_log_weight(weights[good]))
     good++;
-  erg_weight_quality quality = {0};
+  erg_weight_quality quality = {};
   if (good == count)
     quality = erg_importance_weights(&memory.arena, weights, count);
   if (quality.ess == 0) {
@@ -80,10 +80,10 @@ static int average(lua_State *L) {
   lua_settop(L, LOG_WEIGHT);
   erg_lua_arena memory = erg_push_arena(L);
   double *values = ERG_NEW(&memory.arena, double, count);
-  double *weights = lua_isnil(L, LOG_WEIGHT) ? NULL : ERG_NEW(&memory.arena, double, count);
-  erg_weight_quality quality = {0};
+  double *weights = lua_isnil(L, LOG_WEIGHT) ? nullptr : ERG_NEW(&memory.arena, double, count);
+  erg_weight_quality quality = {};
   int top = lua_gettop(L);
-  luaL_checkstack(L, RESULTS_PER_POP + LUA_MINSTACK, NULL);
+  luaL_checkstack(L, RESULTS_PER_POP + LUA_MINSTACK, nullptr);
   if (weights) {
     for (size_t i = 0; i < count; i++) {
       drop_results_sometimes(L, top, i);
@@ -118,7 +118,7 @@ static int average(lua_State *L) {
 
 /* A density may touch its bound, and rounding may then put it a little above. */
 static bool lies_under(double density, double top, bool logs) {
-  const double rounding = 1e-12;
+  constexpr double rounding = 1e-12;
   if (!(top < INFINITY && (logs || density >= 0)))
     return false;
   return density <= top || density <= top + rounding * (fabs(top) + logs);
@@ -173,7 +173,7 @@ static double call_curve(void *subject, double x) {
 /* tabulate(f, cumulative, lo, hi, peaks) returns a table to draw from and its mass; or nil, a fault
  * and its place. */
 static int tabulate(lua_State *L) {
-  static const char *const faults[] = {NULL, "empty", "falls", "diverges", "irregular"};
+  static const char *const faults[] = {nullptr, "empty", "falls", "diverges", "irregular"};
   erg_curve curve = {.at = call_curve,
                      .subject = L,
                      .cumulative = lua_toboolean(L, 2),
@@ -209,12 +209,12 @@ static int draw_from_table(lua_State *L) {
 }
 
 void erg_open_monte_carlo(lua_State *L) {
-  static const luaL_Reg methods[] = {{"draw", draw_from_table}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"draw", draw_from_table}, {nullptr, nullptr}};
   static const luaL_Reg functions[] = {{"importance_weights", importance_weights},
                                        {"average", average},
                                        {"sift", sift},
                                        {"tabulate", tabulate},
-                                       {NULL, NULL}};
-  erg_define_class(L, INVERSE_TABLE, methods, NULL);
+                                       {nullptr, nullptr}};
+  erg_define_class(L, INVERSE_TABLE, methods, nullptr);
   erg_set_functions(L, functions);
 }

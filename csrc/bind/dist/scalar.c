@@ -3,8 +3,7 @@
 #include "dist/families.h"
 
 /* Whether the arguments from `first` on are exactly the family's parameters, all valid numbers. */
-__attribute__((always_inline)) static inline bool read_plain_law(lua_State *L, int first,
-                                                                 erg_law *law) {
+ERG_INLINED bool read_plain_law(lua_State *L, int first, erg_law *law) {
   int count = law->family->count;
   if (lua_gettop(L) != first + count - 1)
     return false;
@@ -62,6 +61,6 @@ void erg_open_scalar_families(lua_State *L) {
   for (const erg_family *const *family = erg_families; *family; family++)
     erg_set_family(L, (*family)->name, *family, draw, evaluate, ERG_ISF);
   lua_getfield(L, -1, "normal");
-  erg_set_call(L, (erg_call){NULL, "normal", "logpdf", &erg_normal, ERG_LOGPDF}, normal_logpdf);
+  erg_set_call(L, (erg_call){nullptr, "normal", "logpdf", &erg_normal, ERG_LOGPDF}, normal_logpdf);
   lua_pop(L, 1);
 }

@@ -35,7 +35,7 @@ static double eval(erg_target *target, const double *x, double *gradient) {
     return NAN;
   if (gradient)
     memset(gradient, 0, target->dim * sizeof *gradient);
-  return self->density.log_density(self->memory, x, target->has_gradient ? gradient : NULL);
+  return self->density.log_density(self->memory, x, target->has_gradient ? gradient : nullptr);
 }
 
 static int release(lua_State *L) {
@@ -101,9 +101,9 @@ static int wrong_slope(lua_State *L) {
 }
 
 void erg_open_embed(lua_State *L) {
-  static const luaL_Reg functions[] = {{"wrong_slope", wrong_slope}, {NULL, NULL}};
-  static const luaL_Reg metamethods[] = {{"__gc", release}, {NULL, NULL}};
-  erg_define_class(L, OWNER, NULL, metamethods);
+  static const luaL_Reg functions[] = {{"wrong_slope", wrong_slope}, {nullptr, nullptr}};
+  static const luaL_Reg metamethods[] = {{"__gc", release}, {nullptr, nullptr}};
+  erg_define_class(L, OWNER, nullptr, metamethods);
   lua_pushcfunction(L, new_density);
   lua_setfield(L, LUA_REGISTRYINDEX, ERGODIC_DENSITY_KEY);
   erg_set_functions(L, functions);

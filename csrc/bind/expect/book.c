@@ -133,14 +133,11 @@ static int strongest_flow(lua_State *L) {
 }
 
 void erg_open_book(lua_State *L) {
-  static const luaL_Reg methods[] = {{"add", add},
-                                     {"wealth", wealth},
-                                     {"doubt", doubt},
-                                     {"standing", standing},
-                                     {"histogram", histogram},
-                                     {"strongest_flow", strongest_flow},
-                                     {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"book", new_book}, {NULL, NULL}};
-  erg_define_class(L, BOOK, methods, NULL);
+  static const luaL_Reg methods[] = {
+      {"add", add},           {"wealth", wealth},       {"doubt", doubt},
+      {"standing", standing}, {"histogram", histogram}, {"strongest_flow", strongest_flow},
+      {nullptr, nullptr}};
+  static const luaL_Reg functions[] = {{"book", new_book}, {nullptr, nullptr}};
+  erg_define_class(L, BOOK, methods, nullptr);
   erg_set_functions(L, functions);
 }

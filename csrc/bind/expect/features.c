@@ -100,10 +100,8 @@ static int summarise_block(lua_State *L, block_summary *summary) {
   return 1;
 }
 
-static void first_row(lua_State *L, const erg_feature_block *block, size_t count, double *results,
-                      erg_arena *arena) {
-  (void)L;
-  (void)arena;
+static void first_row(lua_State *, const erg_feature_block *block, size_t count, double *results,
+                      erg_arena *) {
   memcpy(results, block->values, count * sizeof *results);
 }
 
@@ -197,9 +195,9 @@ void erg_open_features(lua_State *L) {
                                      {"ks_p_values", ks_method},
                                      {"rank_p_values", rank_method},
                                      {"autocorrelations", autocorrelations_method},
-                                     {NULL, NULL}};
+                                     {nullptr, nullptr}};
   static const luaL_Reg functions[] = {
-      {"features", new_features}, {"ks_two_p_value", ks_two_p_value}, {NULL, NULL}};
-  erg_define_class(L, ERG_FEATURES, methods, NULL);
+      {"features", new_features}, {"ks_two_p_value", ks_two_p_value}, {nullptr, nullptr}};
+  erg_define_class(L, ERG_FEATURES, methods, nullptr);
   erg_set_functions(L, functions);
 }

@@ -14,7 +14,8 @@ static int sequential_decision(lua_State *L) {
 }
 
 void erg_open_expect(lua_State *L) {
-  static const luaL_Reg functions[] = {{"sequential_decision", sequential_decision}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"sequential_decision", sequential_decision},
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
   erg_open_reader(L);
   erg_open_replicates(L);

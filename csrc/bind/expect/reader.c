@@ -80,7 +80,7 @@ static void read_node(reading *self, size_t index, int type) {
   } else if (type == LUA_TSTRING) {
     record(self, at, VALUE, (double)(erg_hash_string(L, -1) >> 40));
   } else if (type == LUA_TTABLE) {
-    luaL_checkstack(L, 2, NULL);
+    luaL_checkstack(L, 2, nullptr);
     if (at->column[LENGTH])
       record(self, at, LENGTH, (double)lua_rawlen(L, -1));
     if (at->column[MEAN])
@@ -139,7 +139,7 @@ static int new_reader(lua_State *L) {
 }
 
 void erg_open_reader(lua_State *L) {
-  static const luaL_Reg functions[] = {{"reader", new_reader}, {NULL, NULL}};
-  erg_define_class(L, READER, NULL, NULL);
+  static const luaL_Reg functions[] = {{"reader", new_reader}, {nullptr, nullptr}};
+  erg_define_class(L, READER, nullptr, nullptr);
   erg_set_functions(L, functions);
 }

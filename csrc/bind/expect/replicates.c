@@ -87,7 +87,7 @@ static void accept_data(runner *self) {
 
 static void draw_data(runner *self) {
   lua_pushvalue(self->L, GENDATA);
-  erg_push_copy(self->L, STATE, NULL);
+  erg_push_copy(self->L, STATE, nullptr);
   lua_pushvalue(self->L, DATA_OPTION);
   lua_call(self->L, 2, 1);
   accept_data(self);
@@ -100,7 +100,7 @@ static void write_row(runner *self, const char *source, bool last_use) {
   if (last_use)
     lua_pushvalue(L, STATE);
   else
-    erg_push_copy(L, STATE, NULL);
+    erg_push_copy(L, STATE, nullptr);
   lua_pushvalue(L, DATA);
   lua_call(L, 2, 1);
   size_t nan_column = erg_read_statistics(L, self->state_reader, STATE_KEYS, self->row);
@@ -128,7 +128,7 @@ static void take_steps(runner *self, lua_Integer steps) {
   if (self->step_keeps_data)
     lua_pushvalue(L, DATA);
   else
-    erg_push_copy(L, DATA, NULL);
+    erg_push_copy(L, DATA, nullptr);
   lua_pushinteger(L, steps);
   lua_call(L, 3, 1);
   self->steps += steps;
@@ -157,9 +157,9 @@ static void move(runner *self, size_t visit) {
 }
 
 static void remember_start(const runner *self) {
-  erg_push_copy(self->L, STATE, NULL);
+  erg_push_copy(self->L, STATE, nullptr);
   lua_replace(self->L, START_STATE);
-  erg_push_copy(self->L, DATA, NULL);
+  erg_push_copy(self->L, DATA, nullptr);
   lua_replace(self->L, START_DATA);
 }
 
@@ -190,7 +190,7 @@ static void run_replicate(runner *self) {
 static runner open_subject(lua_State *L) {
   static const char *const fields[] = {"genprior", "gendata",      "step",       "test",
                                        "data",     "state_reader", "data_reader"};
-  luaL_checkstack(L, START_DATA + LUA_MINSTACK, NULL);
+  luaL_checkstack(L, START_DATA + LUA_MINSTACK, nullptr);
   for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
     lua_getfield(L, SUBJECT, fields[i]);
   runner self = {.L = L, .context = erg_context_of(L)};
@@ -263,6 +263,6 @@ static int row_of(lua_State *L) {
 
 void erg_open_replicates(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"replicates", replicates}, {"row_of", row_of}, {NULL, NULL}};
+      {"replicates", replicates}, {"row_of", row_of}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -97,8 +97,8 @@ static bool is_blank(char c) {
   return c == ' ' || c == '\t';
 }
 
-/* Finds a field with nothing to unescape or trim, and returns what follows it; NULL for any other
- * field. The text ends in a newline. */
+/* Finds a field with nothing to unescape or trim, and returns what follows it; nullptr for any
+ * other field. The text ends in a newline. */
 static const char *plain_field(const char *at, char separator, field *found) {
   bool quoted = *at == '"';
   const char *start = at + quoted;
@@ -107,8 +107,8 @@ static const char *plain_field(const char *at, char separator, field *found) {
     end++;
   *found = (field){start, end - start};
   if (quoted)
-    return *end == '"' ? end + 1 : NULL;
-  return end > start && (is_blank(*start) || is_blank(end[-1])) ? NULL : end;
+    return *end == '"' ? end + 1 : nullptr;
+  return end > start && (is_blank(*start) || is_blank(end[-1])) ? nullptr : end;
 }
 
 /* Splits a line of exactly `width` plain fields, not all empty, and returns the next line. */
@@ -116,11 +116,12 @@ static const char *plain_row(const char *at, char separator, field *fields, int 
   size_t filled = 0;
   for (int i = 0; i < width; i++) {
     at = plain_field(at, separator, &fields[i]);
-    if (!at || *at++ != (i + 1 < width ? separator : '\n'))
-      return NULL;
+    if (!at || *at != (i + 1 < width ? separator : '\n'))
+      return nullptr;
+    at++;
     filled += fields[i].length;
   }
-  return filled > 0 && *fields[0].start != '#' ? at : NULL;
+  return filled > 0 && *fields[0].start != '#' ? at : nullptr;
 }
 
 typedef struct {
@@ -178,7 +179,7 @@ static int append_plain_rows(lua_State *L) {
   luaL_argcheck(L, position >= 1 && (size_t)position <= size && text[size - 1] == '\n', 2,
                 "no line");
   luaL_argcheck(L, width >= 1 && width <= MOST_COLUMNS, 5, "too few or too many columns");
-  luaL_checkstack(L, width + LUA_MINSTACK, NULL);
+  luaL_checkstack(L, width + LUA_MINSTACK, nullptr);
   field *fields = lua_newuserdatauv(L, width * sizeof *fields, 0);
   column_notes *notes = lua_newuserdatauv(L, width * sizeof *notes, 0);
   memset(notes, 0, width * sizeof *notes);
@@ -206,6 +207,6 @@ static int append_plain_rows(lua_State *L) {
 
 void erg_open_cells(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"to_utf8", to_utf8}, {"append_plain_rows", append_plain_rows}, {NULL, NULL}};
+      {"to_utf8", to_utf8}, {"append_plain_rows", append_plain_rows}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -39,6 +39,6 @@ static int checksum(lua_State *L) {
 
 void erg_open_checksums(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"running_sum", running_sum}, {"checksum", checksum}, {NULL, NULL}};
+      {"running_sum", running_sum}, {"checksum", checksum}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -20,20 +20,20 @@ enum { LOCK_TRIES = 50, LOCK_PAUSE_NANOSECONDS = 10000000 };
 
 static int check_descriptor(lua_State *L) {
   const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-  luaL_argcheck(L, stream->closef != NULL, 1, "closed file");
+  luaL_argcheck(L, stream->closef != nullptr, 1, "closed file");
   return fileno(stream->f);
 }
 
 /* sync_file(file) makes a flushed file, or a folder, durable. EINVAL comes from a file system
  * that has nothing to do for it. */
 static int sync_file(lua_State *L) {
-  return luaL_fileresult(L, fsync(check_descriptor(L)) == 0 || errno == EINVAL, NULL);
+  return luaL_fileresult(L, fsync(check_descriptor(L)) == 0 || errno == EINVAL, nullptr);
 }
 
 /* truncate_file(file, size) */
 static int truncate_file(lua_State *L) {
   int descriptor = check_descriptor(L);
-  return luaL_fileresult(L, ftruncate(descriptor, (off_t)luaL_checkinteger(L, 2)) == 0, NULL);
+  return luaL_fileresult(L, ftruncate(descriptor, (off_t)luaL_checkinteger(L, 2)) == 0, nullptr);
 }
 
 /* lock_bytes(file, first, count) returns false if another handle, in any process, holds one of
@@ -48,8 +48,8 @@ static int lock_bytes(lua_State *L) {
   for (int try = 0; try < LOCK_TRIES; try++) {
     bool locked = fcntl(descriptor, F_OFD_SETLK, &range) == 0;
     if (locked || (errno != EAGAIN && errno != EACCES))
-      return luaL_fileresult(L, locked, NULL);
-    nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NANOSECONDS}, NULL);
+      return luaL_fileresult(L, locked, nullptr);
+    nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NANOSECONDS}, nullptr);
   }
   lua_pushboolean(L, false);
   return 1;
@@ -59,6 +59,6 @@ void erg_open_disk(lua_State *L) {
   static const luaL_Reg functions[] = {{"sync_file", sync_file},
                                        {"truncate_file", truncate_file},
                                        {"lock_bytes", lock_bytes},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

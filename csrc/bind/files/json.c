@@ -25,6 +25,6 @@ static int make_integers(lua_State *L) {
 }
 
 void erg_open_json(lua_State *L) {
-  static const luaL_Reg functions[] = {{"make_integers", make_integers}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"make_integers", make_integers}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -62,9 +62,9 @@ static int write_rows(lua_State *L) {
       row += field == 0;
     }
     size_t length = (size_t)(end - text);
-    luaL_argcheck(L, file->closef != NULL, 1, "closed file");
+    luaL_argcheck(L, file->closef != nullptr, 1, "closed file");
     if (fwrite(text, 1, length, file->f) < length)
-      return luaL_fileresult(L, false, NULL);
+      return luaL_fileresult(L, false, nullptr);
     sum = erg_add_to_sum(sum, text, length);
     size += length;
   }
@@ -134,6 +134,6 @@ void erg_open_rows(lua_State *L) {
                                        {"write_rows", write_rows},
                                        {"parse_rows", parse_rows},
                                        {"draws_start_with", draws_start_with},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

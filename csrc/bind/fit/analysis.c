@@ -19,7 +19,7 @@ static erg_chains check_column(lua_State *L, erg_arena *arena) {
   erg_gather_column(L, &source, erg_check_position(L, 2, source.columns));
   for (size_t i = 0; i < source.chains.count; i++)
     if (isnan(source.chains.values[i]))
-      return (erg_chains){0};
+      return (erg_chains){};
   return source.chains;
 }
 
@@ -137,6 +137,6 @@ void erg_open_analysis(lua_State *L) {
                                        {"narrowest_interval", narrowest_interval},
                                        {"column_correlations", column_correlations},
                                        {"weighted_columns", weighted_columns},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

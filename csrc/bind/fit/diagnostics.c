@@ -109,6 +109,6 @@ void erg_open_diagnostics(lua_State *L) {
                                        {"column_patterns", column_patterns},
                                        {"autocorrelation", autocorrelation},
                                        {"column_total", column_total},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -126,9 +126,9 @@ void erg_open_series(lua_State *L) {
   static const luaL_Reg methods[] = {{"thin", series_thin},
                                      {"envelope", series_envelope},
                                      {"counts", series_counts},
-                                     {NULL, NULL}};
-  static const luaL_Reg metamethods[] = {{"__len", series_length}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"series", new_series}, {NULL, NULL}};
+                                     {nullptr, nullptr}};
+  static const luaL_Reg metamethods[] = {{"__len", series_length}, {nullptr, nullptr}};
+  static const luaL_Reg functions[] = {{"series", new_series}, {nullptr, nullptr}};
   erg_define_class(L, SERIES, methods, metamethods);
   erg_set_functions(L, functions);
 }

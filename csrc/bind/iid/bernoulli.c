@@ -29,7 +29,7 @@ static double check_probability(lua_State *L, int index) {
 static int new_run(lua_State *L) {
   double epsilon = check_probability(L, 2);
   trial_run *run = lua_newuserdatauv(L, sizeof *run, 1);
-  *run = (trial_run){0};
+  *run = (trial_run){};
   erg_lua_arena memory = erg_push_arena(L);
   const double *thresholds = erg_check_numbers(L, 1, "thresholds", &memory.arena, &run->end);
   run->tests = ERG_NEW(&memory.arena, erg_threshold_test, run->end);
@@ -117,9 +117,9 @@ static int binomial_p_value(lua_State *L) {
 }
 
 void erg_open_bernoulli(lua_State *L) {
-  static const luaL_Reg methods[] = {{"narrow", narrow}, {"state", state}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"narrow", narrow}, {"state", state}, {nullptr, nullptr}};
   static const luaL_Reg functions[] = {
-      {"trials", new_run}, {"binomial_p_value", binomial_p_value}, {NULL, NULL}};
-  erg_define_class(L, TRIALS, methods, NULL);
+      {"trials", new_run}, {"binomial_p_value", binomial_p_value}, {nullptr, nullptr}};
+  erg_define_class(L, TRIALS, methods, nullptr);
   erg_set_functions(L, functions);
 }

@@ -60,7 +60,7 @@ static int calibration_contrasts(lua_State *L) {
 
 /* contrast() gathers values from -1 to 1 whose mean should be 0. */
 static int new_contrast(lua_State *L) {
-  *(erg_tally *)lua_newuserdatauv(L, sizeof(erg_tally), 0) = (erg_tally){0};
+  *(erg_tally *)lua_newuserdatauv(L, sizeof(erg_tally), 0) = (erg_tally){};
   luaL_setmetatable(L, CONTRAST);
   return 1;
 }
@@ -87,11 +87,11 @@ static int has_count_hook(lua_State *L) {
 }
 
 void erg_open_calibration(lua_State *L) {
-  static const luaL_Reg methods[] = {{"add", add}, {"evidence", evidence}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"add", add}, {"evidence", evidence}, {nullptr, nullptr}};
   static const luaL_Reg functions[] = {{"calibration_contrasts", calibration_contrasts},
                                        {"contrast", new_contrast},
                                        {"has_count_hook", has_count_hook},
-                                       {NULL, NULL}};
-  erg_define_class(L, CONTRAST, methods, NULL);
+                                       {nullptr, nullptr}};
+  erg_define_class(L, CONTRAST, methods, nullptr);
   erg_set_functions(L, functions);
 }

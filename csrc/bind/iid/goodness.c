@@ -108,6 +108,6 @@ void erg_open_goodness(lua_State *L) {
   static const luaL_Reg functions[] = {{"ks_test", ks_test},
                                        {"kolmogorov_tail", kolmogorov_tail},
                                        {"cells_test", cells_test},
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -15,7 +15,7 @@
 #define MEAN_TEST "ergodic.mean_test"
 
 /* A relative difference between two means that rounding alone explains. */
-#define ROUNDING (4 * DBL_EPSILON)
+constexpr double ROUNDING = 4 * DBL_EPSILON;
 
 typedef struct {
   double mean, lowest, highest; /* as claimed; the bounds are infinite if there are none */
@@ -100,8 +100,8 @@ static int result(lua_State *L) {
 }
 
 void erg_open_mean_test(lua_State *L) {
-  static const luaL_Reg methods[] = {{"add", add}, {"result", result}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"mean_test", new_mean_test}, {NULL, NULL}};
-  erg_define_class(L, MEAN_TEST, methods, NULL);
+  static const luaL_Reg methods[] = {{"add", add}, {"result", result}, {nullptr, nullptr}};
+  static const luaL_Reg functions[] = {{"mean_test", new_mean_test}, {nullptr, nullptr}};
+  erg_define_class(L, MEAN_TEST, methods, nullptr);
   erg_set_functions(L, functions);
 }

@@ -52,7 +52,7 @@ static int new_sample(lua_State *L) {
 }
 
 void erg_open_sample(lua_State *L) {
-  static const luaL_Reg functions[] = {{"iid_sample", new_sample}, {NULL, NULL}};
-  erg_define_class(L, SAMPLE, NULL, NULL);
+  static const luaL_Reg functions[] = {{"iid_sample", new_sample}, {nullptr, nullptr}};
+  erg_define_class(L, SAMPLE, nullptr, nullptr);
   erg_set_functions(L, functions);
 }

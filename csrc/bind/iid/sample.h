@@ -3,7 +3,6 @@
 #define ERG_BIND_IID_SAMPLE_H
 
 #include <lua.h>
-#include <stdbool.h>
 
 typedef struct {
   size_t count; /* at least 1 */

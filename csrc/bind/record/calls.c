@@ -83,15 +83,14 @@ static erg_value unary_item(lua_State *L, erg_recorder *recorder, const void *su
   return erg_unary(&recorder->builder, *(const erg_op *)subject, erg_item_at(L, recorder, 1, i));
 }
 
-static erg_value logit_item(lua_State *L, erg_recorder *recorder, const void *subject, size_t i) {
-  (void)subject;
+static erg_value logit_item(lua_State *L, erg_recorder *recorder, const void *, size_t i) {
   erg_builder *builder = &recorder->builder;
   erg_value p = erg_item_at(L, recorder, 1, i);
   return erg_unary(builder, ERG_OP_LOG, erg_divide(builder, p, erg_shift(erg_scale(p, -1), 1)));
 }
 
 static void record_logit(lua_State *L, erg_recorder *recorder) {
-  push_each(L, recorder, logit_item, NULL);
+  push_each(L, recorder, logit_item, nullptr);
 }
 
 static void record_sum(lua_State *L, erg_recorder *recorder) {
@@ -168,10 +167,10 @@ static bool record_helper(lua_State *L, erg_recorder *recorder, const char *name
       {"if_less", record_if_less, 0},
       {"logsumexp", record_logsumexp, 0},
       {"dot", record_dot, 0},
-      {"inv_logit", NULL, ERG_OP_INV_LOGIT},
-      {"lgamma", NULL, ERG_OP_LGAMMA},
-      {"log1p", NULL, ERG_OP_LOG1P},
-      {"expm1", NULL, ERG_OP_EXPM1},
+      {"inv_logit", nullptr, ERG_OP_INV_LOGIT},
+      {"lgamma", nullptr, ERG_OP_LGAMMA},
+      {"log1p", nullptr, ERG_OP_LOG1P},
+      {"expm1", nullptr, ERG_OP_EXPM1},
       {"logit", record_logit, 0},
       {"sum", record_sum, 0},
       {"matvec", record_matvec, 0},

@@ -9,7 +9,7 @@
 
 #include "bind/context.h"
 
-/* mc.FAMILY.FUNCTION(...), or with a NULL family mc.FUNCTION(...). */
+/* mc.FAMILY.FUNCTION(...), or with a nullptr family mc.FUNCTION(...). */
 bool erg_record_call(lua_State *L, const char *family, const char *function);
 
 /* The method :logpdf(x) of a multivariate normal, with x at stack index 2. `cholesky` is the

@@ -69,7 +69,7 @@ static const struct {
 };
 
 enum { KNOWN_COUNT = sizeof known / sizeof *known };
-_Static_assert(KNOWN_COUNT <= (int)ERG_MOST_KNOWN_FUNCTIONS, "the recorder has no room for these");
+static_assert(KNOWN_COUNT <= (int)ERG_MOST_KNOWN_FUNCTIONS, "the recorder has no room for these");
 
 /* A call that the hook has caught. */
 typedef struct {

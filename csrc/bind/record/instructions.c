@@ -8,7 +8,7 @@
 
 #include "bind/record/recorder.h"
 
-_Static_assert(LUA_VERSION_NUM == 504, "the encoding below is Lua 5.4's");
+static_assert(LUA_VERSION_NUM == 504, "the encoding below is Lua 5.4's");
 
 typedef struct {
   const void *function, *top, *previous, *next;

@@ -21,7 +21,7 @@ void erg_remember_holder(lua_State *L, erg_recorder *recorder) {
 /* Replaces a stand-in on top of the stack by its number. */
 static bool make_plain(lua_State *L) {
   erg_value value;
-  if (!erg_is_stand_in(L, -1) || !erg_to_value(L, -1, NULL, &value))
+  if (!erg_is_stand_in(L, -1) || !erg_to_value(L, -1, nullptr, &value))
     return false;
   lua_pop(L, 1);
   lua_pushnumber(L, value.number);
@@ -55,7 +55,7 @@ static void clean_upvalues(lua_State *L, int function) {
 }
 
 void erg_clean_holders(lua_State *L, int holders) {
-  luaL_checkstack(L, 8, NULL);
+  luaL_checkstack(L, 8, nullptr);
   lua_pushnil(L);
   while (lua_next(L, holders)) {
     lua_pop(L, 1);

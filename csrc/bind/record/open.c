@@ -83,7 +83,7 @@ void erg_open_record(lua_State *L) {
                                        {"call_density", call_density},
                                        {"rejections", erg_target_rejections},
 
-                                       {NULL, NULL}};
+                                       {nullptr, nullptr}};
   erg_define_stand_ins(L);
   erg_define_paths(L);
   erg_set_functions(L, functions);

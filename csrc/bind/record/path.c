@@ -50,7 +50,7 @@ static int holds(lua_State *L) {
 
 static int value(lua_State *L) {
   erg_path *path = path_at_point(L);
-  lua_pushnumber(L, path->density.run(&path->density, path->x, NULL));
+  lua_pushnumber(L, path->density.run(&path->density, path->x, nullptr));
   return 1;
 }
 
@@ -71,8 +71,8 @@ static int gradient(lua_State *L) {
 /* A number that changes when any mc.if_less takes its other branch. */
 static int branches(lua_State *L) {
   erg_path *path = path_at_point(L);
-  lua_pushnumber(L,
-                 path->branches.program ? path->branches.run(&path->branches, path->x, NULL) : 0);
+  lua_pushnumber(L, path->branches.program ? path->branches.run(&path->branches, path->x, nullptr)
+                                           : 0);
   return 1;
 }
 
@@ -106,7 +106,7 @@ void erg_define_paths(lua_State *L) {
                                      {"gradient", gradient},
                                      {"branches", branches},
                                      {"target", erg_path_target},
-                                     {NULL, NULL}};
-  static const luaL_Reg metamethods[] = {{"__tostring", listing}, {NULL, NULL}};
+                                     {nullptr, nullptr}};
+  static const luaL_Reg metamethods[] = {{"__tostring", listing}, {nullptr, nullptr}};
   erg_define_class(L, ERG_PATH, methods, metamethods);
 }

@@ -14,7 +14,7 @@ typedef struct {
 } erg_path;
 
 static inline bool erg_path_holds(const erg_path *path, const double *x) {
-  return !path->guards.program || path->guards.run(&path->guards, x, NULL) == 0;
+  return !path->guards.program || path->guards.run(&path->guards, x, nullptr) == 0;
 }
 
 /* Compiles a finished recording. Pushes nothing and returns false if it is too large. */

@@ -14,7 +14,7 @@
 /* The calls that build the graph are in other frames than the recorder, so they reach it through
  * the registry. */
 void erg_push_recorder_field(lua_State *L, int field) {
-  luaL_checkstack(L, 4, NULL);
+  luaL_checkstack(L, 4, nullptr);
   lua_getfield(L, LUA_REGISTRYINDEX, ACTIVE_KEY);
   lua_getiuservalue(L, -1, field);
   lua_remove(L, -2);
@@ -54,12 +54,12 @@ static void find_position(lua_State *L, char position[ERG_POSITION_SIZE]) {
 }
 
 void erg_give_up(lua_State *L, erg_recorder *recorder, const char *format, ...) {
-  luaL_checkstack(L, 5, NULL);
+  luaL_checkstack(L, 5, nullptr);
   char position[ERG_POSITION_SIZE];
   find_position(L, position);
   lua_pushfstring(L, "%sthe density ", position);
   va_list arguments;
-  va_start(arguments, format);
+  va_start(arguments);
   lua_pushvfstring(L, format, arguments);
   va_end(arguments);
   lua_concat(L, 2);
@@ -71,7 +71,7 @@ void erg_give_up(lua_State *L, erg_recorder *recorder, const char *format, ...) 
   }
   recorder->gave_up = true;
   lua_error(L);
-  __builtin_unreachable();
+  unreachable();
 }
 
 void erg_check_size(lua_State *L, erg_recorder *recorder) {
@@ -140,8 +140,7 @@ static erg_ref sum_of(erg_builder *builder, const erg_term_list *list) {
   return erg_graph_linear(&builder->graph, list->constant, list->terms, list->count);
 }
 
-static int finish_density(lua_State *L, int status, lua_KContext unused) {
-  (void)status, (void)unused;
+static int finish_density(lua_State *L, int, lua_KContext) {
   erg_recorder *recorder = erg_recorder_for(L, erg_context_of(L));
   erg_builder *builder = &recorder->builder;
   erg_value density;
@@ -156,7 +155,7 @@ static int finish_density(lua_State *L, int status, lua_KContext unused) {
   recorder->roots.branches = sum_of(builder, &recorder->branches);
   erg_check_size(L, recorder);
   erg_graph_finish(&builder->graph);
-  lua_sethook(L, NULL, 0, 0);
+  lua_sethook(L, nullptr, 0, 0);
   return 0;
 }
 
@@ -213,7 +212,7 @@ static erg_recorder *push_recorder(lua_State *L, erg_trial trial) {
   lua_setmetatable(L, -2);
   lua_setiuservalue(L, -2, ERG_RECORDER_HOLDERS);
   recorder->coroutine = lua_newthread(L);
-  lua_sethook(recorder->coroutine, NULL, 0, 0);
+  lua_sethook(recorder->coroutine, nullptr, 0, 0);
   lua_setiuservalue(L, -2, ERG_RECORDER_COROUTINE);
   return recorder;
 }
@@ -262,7 +261,7 @@ erg_recorder *erg_record(lua_State *L, int function, int point, int discrete, er
   lua_pop(L, 1);
   if (status != LUA_OK || recorder->gave_up) {
     push_reason(L, recorder, index, status);
-    return NULL;
+    return nullptr;
   }
   return recorder;
 }

@@ -55,11 +55,11 @@ struct erg_recorder {
   erg_normal_factor normal; /* of the last mvnormal object */
 };
 
-/* The active recorder, readied for use from this thread, or NULL. */
+/* The active recorder, readied for use from this thread, or nullptr. */
 erg_recorder *erg_recorder_for(lua_State *L, erg_context *context);
 
 /* The reason, in lua_pushfstring's format, completes "the density ...". */
-_Noreturn void erg_give_up(lua_State *L, erg_recorder *recorder, const char *format, ...);
+[[noreturn]] void erg_give_up(lua_State *L, erg_recorder *recorder, const char *format, ...);
 
 /* Gives up if the graph has outgrown its limit. */
 void erg_check_size(lua_State *L, erg_recorder *recorder);
@@ -78,7 +78,7 @@ void erg_push_recorder_field(lua_State *L, int field);
 
 /* Calls the function at `function` with an array of stand-ins for the numbers at `point`; those
  * whose keys are in the set at `discrete` stay plain, under a guard. Pushes the recorder, and then
- * if it returns NULL the reason, and whether that is an error of the density's own. */
+ * if it returns nullptr the reason, and whether that is an error of the density's own. */
 erg_recorder *erg_record(lua_State *L, int function, int point, int discrete, erg_trial trial);
 
 /* standin.c */

@@ -19,11 +19,11 @@ typedef struct {
 static const stand_in *to_stand_in(lua_State *L, int index) {
   const stand_in *found = lua_touserdata(L, index);
   bool is_ours = found && lua_rawlen(L, index) == sizeof *found && found->tag == &stand_in_tag;
-  return is_ours ? found : NULL;
+  return is_ours ? found : nullptr;
 }
 
 bool erg_is_stand_in(lua_State *L, int index) {
-  return to_stand_in(L, index) != NULL;
+  return to_stand_in(L, index) != nullptr;
 }
 
 bool erg_to_value(lua_State *L, int index, const erg_recorder *recorder, erg_value *value) {
@@ -36,7 +36,7 @@ bool erg_to_value(lua_State *L, int index, const erg_recorder *recorder, erg_val
     *value = found->value;
   else if (found)
     *value = erg_constant(found->value.number);
-  return found != NULL;
+  return found != nullptr;
 }
 
 void erg_push_recorded(lua_State *L, erg_recorder *recorder, erg_value value) {
@@ -91,7 +91,7 @@ static int operate_on_numbers(lua_State *L, int op) {
       lua_pushvalue(L, index);
   }
   if (op == OP_TO_STRING)
-    luaL_tolstring(L, 3, NULL);
+    luaL_tolstring(L, 3, nullptr);
   else if (op == OP_CONCATENATE)
     lua_concat(L, 2);
   else if (op >= OP_LESS)
@@ -157,7 +157,7 @@ void erg_define_stand_ins(lua_State *L) {
       {"__le", OP_AT_MOST},   {"__concat", OP_CONCATENATE}, {"__tostring", OP_TO_STRING},
       {"__eq", OP_EQUAL},
   };
-  erg_define_class(L, STAND_IN, NULL, NULL);
+  erg_define_class(L, STAND_IN, nullptr, nullptr);
   luaL_getmetatable(L, STAND_IN);
   for (size_t i = 0; i < sizeof operators / sizeof *operators; i++) {
     erg_push_context(L);

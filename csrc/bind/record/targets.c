@@ -33,7 +33,7 @@ static double eval_unguarded(erg_target *target, const double *x, double *gradie
 /* Asks Lua for the path that holds at x. It may answer with the density itself. */
 static bool switch_path(compiled_target *self, const double *x, double *value) {
   lua_State *L = self->context->thread;
-  luaL_checkstack(L, 6, NULL);
+  luaL_checkstack(L, 6, nullptr);
   int top = lua_gettop(L);
   lua_getfield(L, LUA_REGISTRYINDEX, GUARDED_KEY);
   lua_rawgetp(L, -1, self);
@@ -47,7 +47,7 @@ static bool switch_path(compiled_target *self, const double *x, double *value) {
     lua_setiuservalue(L, -2, PATH);
   }
   lua_settop(L, top);
-  return path != NULL;
+  return path != nullptr;
 }
 
 static double eval_guarded(erg_target *target, const double *x, double *gradient) {
@@ -78,7 +78,7 @@ int erg_path_target(lua_State *L) {
   const erg_path *path = luaL_checkudata(L, 1, ERG_PATH);
   luaL_checktype(L, 2, LUA_TFUNCTION);
   const erg_program *program = path->density.program;
-  bool guarded = path->guards.program != NULL;
+  bool guarded = path->guards.program != nullptr;
   compiled_target *self = lua_newuserdatauv(L, sizeof *self, FIND);
   erg_lua_arena memory = erg_push_arena(L);
   *self = (compiled_target){

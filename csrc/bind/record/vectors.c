@@ -144,7 +144,7 @@ static erg_value mvnormal(erg_recorder *recorder, law *self, const erg_value *x)
     erg_cholesky_values(builder, self->dim, self->matrix);
     erg_check_size(recorder->running, recorder);
     self->factor = erg_normal_factor_of(builder, self->dim, self->matrix, self->is_precision);
-    self->matrix = NULL;
+    self->matrix = nullptr;
   }
   return erg_mvnormal_value(builder, &self->factor, x, self->vector);
 }

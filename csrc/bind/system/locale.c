@@ -47,6 +47,6 @@ static int key_before(lua_State *L) {
 
 void erg_open_locale(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"in_c_locale", in_c_locale}, {"key_before", key_before}, {NULL, NULL}};
+      {"in_c_locale", in_c_locale}, {"key_before", key_before}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -21,7 +21,7 @@ static int cores(lua_State *L) {
 
 /* Names what decides the last bits of our arithmetic. */
 static int processor(lua_State *L) {
-  struct utsname system = {0};
+  struct utsname system = {};
   uname(&system);
   const char *vectors = "";
 #if ERG_DISPATCH
@@ -33,7 +33,9 @@ static int processor(lua_State *L) {
 }
 
 void erg_open_machine(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"wall_seconds", wall_seconds}, {"cores", cores}, {"processor", processor}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"wall_seconds", wall_seconds},
+                                       {"cores", cores},
+                                       {"processor", processor},
+                                       {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -20,17 +20,15 @@ enum { WAIT_MILLISECONDS = 100, GRACE_MILLISECONDS = 1000 };
 static _Atomic(lua_State *) running; /* the thread that Ctrl-C stops, if any */
 static atomic_llong pressed_at;      /* 0 until Ctrl-C is pressed */
 
-static void raise_interrupt(lua_State *L, lua_Debug *where) {
-  (void)where;
-  lua_sethook(L, NULL, 0, 0);
+static void raise_interrupt(lua_State *L, lua_Debug *) {
+  lua_sethook(L, nullptr, 0, 0);
   lua_pushliteral(L, "interrupted!");
   lua_error(L);
 }
 
 /* Presses in quick succession count as one, so that they cannot stop the code that saves a run's
  * draws. */
-static void on_interrupt(int signal_number) {
-  (void)signal_number;
+static void on_interrupt(int) {
   struct timespec clock;
   clock_gettime(CLOCK_MONOTONIC, &clock);
   long long now = clock.tv_sec * 1000LL + clock.tv_nsec / 1000000;
@@ -42,11 +40,10 @@ static void on_interrupt(int signal_number) {
     lua_sethook(L, raise_interrupt, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, 1);
 }
 
-static int catch_interrupts(lua_State *L) {
-  (void)L;
+static int catch_interrupts(lua_State *) {
   struct sigaction action = {.sa_handler = on_interrupt};
   sigemptyset(&action.sa_mask);
-  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGINT, &action, nullptr);
   return 0;
 }
 
@@ -58,10 +55,10 @@ static int interruptible_call(lua_State *L) {
   pressed_at = 0;
   running = L;
   int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 1);
-  running = NULL;
+  running = nullptr;
   if (lua_gethook(L) == raise_interrupt)
-    lua_sethook(L, NULL, 0, 0);
-  luaL_checkstack(L, 2, NULL);
+    lua_sethook(L, nullptr, 0, 0);
+  luaL_checkstack(L, 2, nullptr);
   lua_pushboolean(L, status == LUA_OK);
   lua_replace(L, 1);
   lua_pushboolean(L, atomic_exchange(&pressed_at, 0) != 0);
@@ -83,15 +80,15 @@ static int wait_for_key(lua_State *L) {
  * `path` is that of readline's Lua binding, which is loaded already but does not offer this. */
 static int release_terminal(lua_State *L) {
   void *binding = dlopen(luaL_checkstring(L, 1), RTLD_LAZY | RTLD_NOLOAD);
-  void *symbol = binding ? dlsym(binding, "rl_deprep_terminal") : NULL;
+  void *symbol = binding ? dlsym(binding, "rl_deprep_terminal") : nullptr;
   if (symbol) {
-    void (*release)(void) = NULL;
+    void (*release)(void) = nullptr;
     memcpy(&release, &symbol, sizeof release);
     release();
   }
   if (binding)
     dlclose(binding);
-  lua_pushboolean(L, symbol != NULL);
+  lua_pushboolean(L, symbol != nullptr);
   return 1;
 }
 
@@ -110,6 +107,6 @@ void erg_open_terminal(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"catch_interrupts", catch_interrupts}, {"interruptible_call", interruptible_call},
       {"wait_for_key", wait_for_key},         {"release_terminal", release_terminal},
-      {"terminal_columns", terminal_columns}, {NULL, NULL}};
+      {"terminal_columns", terminal_columns}, {nullptr, nullptr}};
   erg_set_functions(L, functions);
 }

@@ -51,14 +51,14 @@ static void send_or_exit(int socket, const void *bytes, size_t length) {
 }
 
 static int error_as_text(lua_State *L) {
-  luaL_tolstring(L, 1, NULL);
+  luaL_tolstring(L, 1, nullptr);
   return 1;
 }
 
 /* The child's whole life. It must not unwind into the caller's code or run the host's exit
  * handlers, so it makes only protected calls and leaves by _exit. */
-static _Noreturn void serve(lua_State *L, int work, int socket, lua_Integer first,
-                            lua_Integer stride, lua_Integer jobs) {
+[[noreturn]] static void serve(lua_State *L, int work, int socket, lua_Integer first,
+                               lua_Integer stride, lua_Integer jobs) {
   lua_pushcfunction(L, error_as_text);
   int handler = lua_gettop(L);
   for (lua_Integer job = first; job <= jobs; job += stride) {
@@ -66,7 +66,7 @@ static _Noreturn void serve(lua_State *L, int work, int socket, lua_Integer firs
     lua_pushinteger(L, job);
     header head = {.is_error = lua_pcall(L, 1, 1, handler) != LUA_OK};
     const char *text = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, &head.length) : "";
-    fflush(NULL);
+    fflush(nullptr);
     send_or_exit(socket, &head, sizeof head);
     send_or_exit(socket, text, head.length);
     if (head.is_error)
@@ -129,7 +129,7 @@ static int fork_workers(lua_State *L) {
   *self = (pool){.owner = getpid()};
   luaL_setmetatable(L, POOL);
 
-  fflush(NULL); /* or each child would write the host's buffered output again */
+  fflush(nullptr); /* or each child would write the host's buffered output again */
   while (self->count < count) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
@@ -191,7 +191,8 @@ static int push_death(lua_State *L, worker *child) {
 static int receive(lua_State *L) {
   pool *self = luaL_checkudata(L, 1, POOL);
   lua_Integer number = luaL_checkinteger(L, 2);
-  luaL_argcheck(L, number >= 1 && number <= self->count, 2, "no such worker");
+  if (number < 1 || number > self->count)
+    return luaL_argerror(L, 2, "no such worker");
   worker *child = &self->workers[number - 1];
   header head;
   if (!receive_bytes(L, child, &head, sizeof head))
@@ -205,10 +206,10 @@ static int receive(lua_State *L) {
 }
 
 void erg_open_workers(lua_State *L) {
-  static const luaL_Reg methods[] = {{"receive", receive}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"receive", receive}, {nullptr, nullptr}};
   static const luaL_Reg metamethods[] = {
-      {"__close", close_pool}, {"__gc", close_pool}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"fork_workers", fork_workers}, {NULL, NULL}};
+      {"__close", close_pool}, {"__gc", close_pool}, {nullptr, nullptr}};
+  static const luaL_Reg functions[] = {{"fork_workers", fork_workers}, {nullptr, nullptr}};
   erg_define_class(L, POOL, methods, metamethods);
   erg_set_functions(L, functions);
 }

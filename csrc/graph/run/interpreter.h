@@ -45,7 +45,7 @@ static void gaussian_backward(const erg_machine *machine, const erg_instruction 
 }
 
 /* Returns what the instruction adds to the result. */
-INLINE double forward(const window *w, const erg_instruction *instruction, bool for_gradient) {
+ERG_INLINED double forward(const window *w, const erg_instruction *instruction, bool for_gradient) {
   switch (instruction->code) {
   case ERG_DO_STEPS:
     erg_steps_forward(w->machine, instruction);
@@ -74,7 +74,7 @@ INLINE double forward(const window *w, const erg_instruction *instruction, bool 
   return 0;
 }
 
-INLINE void backward(const window *w, const erg_instruction *instruction) {
+ERG_INLINED void backward(const window *w, const erg_instruction *instruction) {
   switch (instruction->code) {
   case ERG_DO_STEPS:
     erg_steps_backward(w->machine, instruction);
@@ -120,8 +120,8 @@ static double run_loop(const erg_machine *machine, const erg_loop *loop, bool wi
   return total;
 }
 
-INLINE window whole(const erg_machine *machine, const erg_instruction *instruction) {
-  return (window){machine, 0, erg_padded(instruction->count) / ERG_LANES};
+ERG_INLINED window whole(const erg_machine *machine, const erg_instruction *instruction) {
+  return (window){machine, 0, erg_padded_slots(instruction->count) / ERG_LANES};
 }
 
 double ERG_RUN(const erg_machine *machine, const double *x, double *gradient) {
@@ -131,11 +131,11 @@ double ERG_RUN(const erg_machine *machine, const double *x, double *gradient) {
     memset(machine->adjoints, 0, program->slot_count * sizeof(double));
   for (size_t i = 0; i < program->main_count; i++) {
     window all = whole(machine, &program->instructions[i]);
-    forward(&all, &program->instructions[i], gradient != NULL);
+    forward(&all, &program->instructions[i], gradient != nullptr);
   }
   double total = machine->values[program->result];
   for (size_t i = 0; i < program->loop_count; i++)
-    total += run_loop(machine, &program->loops[i], gradient != NULL);
+    total += run_loop(machine, &program->loops[i], gradient != nullptr);
   if (!gradient)
     return total;
 

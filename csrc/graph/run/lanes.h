@@ -11,8 +11,6 @@
 #include "graph/operations.h"
 #include "graph/run/tails.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
 #if ERG_LANES == 1
 
 typedef double real;
@@ -36,29 +34,30 @@ typedef int64_t real_bits __attribute__((vector_size(8 * ERG_LANES)));
 #define EACH2(function, a, b) each_lane_pair(function, a, b)
 #define EACH3(function, a, b, c) each_lane_triple(function, a, b, c)
 
-INLINE real choose(real_bits condition, real x, real y) {
+ERG_INLINED real choose(real_bits condition, real x, real y) {
   return (real)((condition & (real_bits)x) | (~condition & (real_bits)y));
 }
 
-INLINE real each_lane(double (*function)(double), real a) {
+ERG_INLINED real each_lane(double (*function)(double), real a) {
   for (int lane = 0; lane < ERG_LANES; lane++)
     a[lane] = function(a[lane]);
   return a;
 }
 
-INLINE real each_lane_pair(double (*function)(double, double), real a, real b) {
+ERG_INLINED real each_lane_pair(double (*function)(double, double), real a, real b) {
   for (int lane = 0; lane < ERG_LANES; lane++)
     a[lane] = function(a[lane], b[lane]);
   return a;
 }
 
-INLINE real each_lane_triple(double (*function)(double, double, double), real a, real b, real c) {
+ERG_INLINED real each_lane_triple(double (*function)(double, double, double), real a, real b,
+                                  real c) {
   for (int lane = 0; lane < ERG_LANES; lane++)
     a[lane] = function(a[lane], b[lane], c[lane]);
   return a;
 }
 
-INLINE real real_abs(real a) {
+ERG_INLINED real real_abs(real a) {
   return (real)((real_bits)a & INT64_MAX);
 }
 
@@ -101,55 +100,55 @@ real real_pow(real a, real b) VECTOR_ABI("vv_pow");
 #define NONE K(0)
 
 /* The log of the rounded sum, plus the first-order effect of what the rounding lost. */
-INLINE real real_log1p(real a) {
+ERG_INLINED real real_log1p(real a) {
   real sum = 1 + a;
   real lost = a - (sum - 1);
   return real_log(sum) + IF(real_abs(a) < 1, lost / sum, K(0));
 }
 
 /* exp(-|a|). It stops at 1e-304, short of the slow paths of exp and of subnormal numbers. */
-INLINE real decay(real a) {
+ERG_INLINED real decay(real a) {
   real distance = real_abs(a);
   return real_exp(-IF(distance > 700, K(700), distance));
 }
 
 /* 1 / (1 + exp(-a)), given exp(-|a|). */
-INLINE real share(real a, real decayed) {
+ERG_INLINED real share(real a, real decayed) {
   return IF(a < 0, decayed, K(1)) / (1 + decayed);
 }
 
 /* The probability of an outcome, 0 or 1, given that of 1; NaN if that is no probability. */
-INLINE real chance(real outcome, real p) {
+ERG_INLINED real chance(real outcome, real p) {
   return IF(p >= 0, IF(p <= 1, IF(outcome != 0, p, 1 - p), K(NAN)), K(NAN));
 }
 
 /* An infinite slope is met where an argument is pinned, as in sqrt(max(0, x)). Zero suits. */
-INLINE real inverse_or_zero(real a) {
+ERG_INLINED real inverse_or_zero(real a) {
   return IF(a == 0, K(0), 1 / a);
 }
 
-INLINE real arcsine_slope(real a) {
+ERG_INLINED real arcsine_slope(real a) {
   return inverse_or_zero(real_sqrt((1 - a) * (1 + a)));
 }
 
-INLINE real power_slope(real a, real b, real y) {
+ERG_INLINED real power_slope(real a, real b, real y) {
   return IF(a == 0, IF(b == 1, K(1), K(0)), b * y / a);
 }
 
 /* The normal density over its cdf, given the cdf's log. Far left, the exponent would cancel. */
-INLINE real normal_hazard(real a, real log_cdf) {
+ERG_INLINED real normal_hazard(real a, real log_cdf) {
   real series = -a - 1 / a + 2 / (a * a * a);
   return IF(a < -100, series, real_exp(-0.5 * a * a - ERG_LOG_SQRT_2PI - log_cdf));
 }
 
 /* With a constant `op`, each of these compiles to one expression of the table. */
 
-INLINE bool op_keeps(erg_op op) {
+ERG_INLINED bool op_keeps(erg_op op) {
   return op == ERG_OP_TIMES_LOG || op == ERG_OP_INV_LOGIT || op == ERG_OP_LOG1P_EXP ||
          op == ERG_OP_LOG_ADD_EXP;
 }
 
-INLINE real op_value(erg_op op, real a, real b, real c, real *by_product) {
+ERG_INLINED real op_value(erg_op op, real a, real b, real c, real *by_product) {
 #define VALUE(name, operands, costly, kept_formula, value, ...)                                    \
   if (op == ERG_OP_##name) {                                                                       \
     real kept = kept_formula;                                                                      \
@@ -162,7 +161,7 @@ INLINE real op_value(erg_op op, real a, real b, real c, real *by_product) {
   return NONE;
 }
 
-INLINE real op_slope(erg_op op, int operand, real a, real b, real c, real y, real kept) {
+ERG_INLINED real op_slope(erg_op op, int operand, real a, real b, real c, real y, real kept) {
 #define SLOPE(name, operands, costly, kept_formula, value, in_a, in_b, in_c)                       \
   if (op == ERG_OP_##name) {                                                                       \
     if (operand == 0)                                                                              \

@@ -1,6 +1,7 @@
 #include "graph/run/widths.h"
 
-erg_machine erg_machine_for(const erg_program *program, int most_lanes, erg_arena *arena) {
+erg_machine erg_machine_for(const erg_program *program, [[maybe_unused]] int most_lanes,
+                            erg_arena *arena) {
   size_t slots = program->slot_count + program->local_slots;
   erg_machine machine = {.run = erg_run_two_lanes, .program = program};
   machine.values = ERG_NEW(arena, double, 3 * slots);
@@ -17,8 +18,6 @@ erg_machine erg_machine_for(const erg_program *program, int most_lanes, erg_aren
     machine.run = erg_run_avx2;
   if (most_lanes >= 8 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
     machine.run = erg_run_avx512;
-#else
-  (void)most_lanes;
 #endif
   return machine;
 }

@@ -18,7 +18,8 @@ double erg_op_value(erg_op op, double a, double b, double c) {
 
 enum { LONG_SUM = 8 };
 
-INLINE double sum_forward(const erg_step *step, const erg_product *products, const double *values) {
+ERG_INLINED double sum_forward(const erg_step *step, const erg_product *products,
+                               const double *values) {
   const erg_product *term = products + step->first;
   const erg_product *end = term + step->singles;
   double sum = step->constant;
@@ -56,7 +57,7 @@ void erg_steps_forward(const erg_machine *machine, const erg_instruction *instru
   }
 }
 
-INLINE void sum_backward(const erg_machine *machine, const erg_step *step, double adjoint) {
+ERG_INLINED void sum_backward(const erg_machine *machine, const erg_step *step, double adjoint) {
   const double *values = machine->values;
   double *adjoints = machine->adjoints;
   const erg_product *term = machine->program->products + step->first;
@@ -70,8 +71,8 @@ INLINE void sum_backward(const erg_machine *machine, const erg_step *step, doubl
 }
 
 /* Adds to the adjoints of the later operands, and returns the first operand's share. */
-INLINE double op_backward(erg_op op, const erg_machine *machine, const erg_step *step,
-                          double adjoint) {
+ERG_INLINED double op_backward(erg_op op, const erg_machine *machine, const erg_step *step,
+                               double adjoint) {
   double a = machine->values[step->operand[0]];
   double b = machine->values[step->operand[1]];
   double c = machine->values[step->operand[2]];

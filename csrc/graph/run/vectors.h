@@ -19,28 +19,28 @@ typedef struct {
   size_t stride;
 } source;
 
-INLINE size_t first_slot(const window *w, const erg_operand *operand) {
+ERG_INLINED size_t first_slot(const window *w, const erg_operand *operand) {
   return operand->slot + (operand->kind == ERG_LOCAL ? w->machine->program->slot_count : w->start);
 }
 
-INLINE real *lanes_of(double *slots, const window *w, const erg_operand *operand) {
+ERG_INLINED real *lanes_of(double *slots, const window *w, const erg_operand *operand) {
   return (real *)(slots + first_slot(w, operand));
 }
 
-INLINE bool is_broadcast(const erg_operand *operand) {
+ERG_INLINED bool is_broadcast(const erg_operand *operand) {
   return operand->kind == ERG_UNIFORM || operand->kind == ERG_SHARED;
 }
 
-INLINE bool is_constant(const erg_operand *operand) {
+ERG_INLINED bool is_constant(const erg_operand *operand) {
   return operand->kind == ERG_UNIFORM || operand->kind == ERG_DATA;
 }
 
-INLINE double broadcast_value(const window *w, const erg_operand *operand) {
+ERG_INLINED double broadcast_value(const window *w, const erg_operand *operand) {
   return operand->kind == ERG_UNIFORM ? operand->number : w->machine->values[operand->slot];
 }
 
 /* `spare` holds the vector of an operand that is the same in every lane. */
-INLINE source source_of(const window *w, const erg_operand *operand, real *spare) {
+ERG_INLINED source source_of(const window *w, const erg_operand *operand, real *spare) {
   if (operand->kind == ERG_DATA)
     return (source){(const real *)(operand->data + w->start), 1};
   if (!is_broadcast(operand))
@@ -49,11 +49,11 @@ INLINE source source_of(const window *w, const erg_operand *operand, real *spare
   return (source){spare, 0};
 }
 
-INLINE real item(source from, size_t i) {
+ERG_INLINED real item(source from, size_t i) {
   return from.at[i * from.stride];
 }
 
-INLINE double sum_lanes(real a) {
+ERG_INLINED double sum_lanes(real a) {
 #if ERG_LANES == 8
   return _mm512_reduce_add_pd(a);
 #elif ERG_LANES == 4
@@ -63,7 +63,7 @@ INLINE double sum_lanes(real a) {
 #endif
 }
 
-INLINE void map_forward(erg_op op, const window *w, const erg_instruction *map) {
+ERG_INLINED void map_forward(erg_op op, const window *w, const erg_instruction *map) {
   real spare[3];
   source a = source_of(w, &map->operands[0], &spare[0]);
   source b = erg_op_operands(op) > 1 ? source_of(w, &map->operands[1], &spare[1]) : a;
@@ -75,7 +75,8 @@ INLINE void map_forward(erg_op op, const window *w, const erg_instruction *map) 
 }
 
 /* Adds to the adjoint of one operand. */
-INLINE void map_backward(erg_op op, int position, const window *w, const erg_instruction *map) {
+ERG_INLINED void map_backward(erg_op op, int position, const window *w,
+                              const erg_instruction *map) {
   const erg_operand *operand = &map->operands[position];
   if (position >= erg_op_operands(op) || erg_op_is_flat(op) || is_constant(operand))
     return;
@@ -104,7 +105,7 @@ INLINE void map_backward(erg_op op, int position, const window *w, const erg_ins
 }
 
 /* Whether the term whose weight this is has one value for all lanes. */
-INLINE bool is_flat_term(const erg_operand *weight) {
+ERG_INLINED bool is_flat_term(const erg_operand *weight) {
   return weight[0].kind == ERG_UNIFORM && weight[1].kind == ERG_SHARED;
 }
 
@@ -133,7 +134,7 @@ static void linear_forward(const window *w, const erg_instruction *linear) {
     out[i] = item(so_far, i) + flat;
 }
 
-INLINE double dot(source a, const real *b, size_t count) {
+ERG_INLINED double dot(source a, const real *b, size_t count) {
   real even = K(0);
   real odd = count % 2 ? item(a, count - 1) * b[count - 1] : K(0);
   for (size_t i = 0; i + 1 < count; i += 2) {

@@ -6,7 +6,8 @@
 #include "bind/module.h"
 #include "include/ergodic.h"
 
-static const char *const NEEDED_LIBRARIES[] = {LUA_GNAME, "string", "table", "math", "utf8", NULL};
+static const char *const NEEDED_LIBRARIES[] = {LUA_GNAME, "string", "table",
+                                               "math",    "utf8",   nullptr};
 
 static int private_require(lua_State *L);
 
@@ -14,7 +15,7 @@ static const erg_source *find_source(const char *module) {
   for (const erg_source *source = erg_sources; source->module; source++)
     if (strcmp(source->module, module) == 0)
       return source;
-  return NULL;
+  return nullptr;
 }
 
 /* A loader for any of our Lua modules: it takes the name and returns the module. */
@@ -66,7 +67,7 @@ static void set_loader(lua_State *L, const char *module, lua_CFunction loader) {
 }
 
 void ergodic_preload(lua_State *L) {
-  luaL_checkstack(L, 3, NULL);
+  luaL_checkstack(L, 3, nullptr);
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   for (const erg_source *source = erg_sources; source->module; source++)
     set_loader(L, source->module, run_source);

@@ -11,7 +11,7 @@ typedef struct {
   size_t size;
 } erg_source;
 
-/* Ends with a NULL module. */
+/* Ends with a nullptr module. */
 extern const erg_source erg_sources[];
 
 #endif

@@ -94,6 +94,15 @@ for _, compile in ipairs({ true, false }) do
         logprior = function(p) return mc.normal.logpdf(2, p.mu, p.sigma) end,
       }).converged)
     end)
+
+    it("takes no overflow for a maximum", function()
+      for _, rising in ipairs({
+        math.log, math.exp, math.sqrt, function(x) return x end, function(x) return 1 / x end,
+        function(x) return math.log(x * x) end, function(x) return math.log(1 + math.log(1 + x)) end,
+      }) do
+        assert.is_false(mode({ params = mc.positive(), logprior = rising }).converged)
+      end
+    end)
   end)
 end
 

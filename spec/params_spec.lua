@@ -1,7 +1,7 @@
 local mc = require "ergodic"
 local core = require "ergodic.core"
 local layouts = require "ergodic.model.layout"
-local problems = require "ergodic.problem"
+local problems = require "ergodic.sampling.problem"
 local starts = require "ergodic.sampling.starts"
 
 local function everything()

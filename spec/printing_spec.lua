@@ -20,6 +20,12 @@ describe("print", function()
     assert.matches("^Converged: .*\nNote: A single chain", tostring(fit:verdict()))
   end)
 
+  it("shows a mode by name, and says when there is none", function()
+    assert.matches("^Mode: log density .*; seed 1\nmu  1%.5$", tostring(mc.mode(model, { data = { 1, 2, 3 }, seed = 1 })))
+    local slope = { params = { x = mc.positive(20) }, logprior = function(p) return mc.sum(p.x) end }
+    assert.matches("^NO MODE FOUND.*\nThe first 10 of 20%.$", tostring(mc.mode(slope, { seed = 1 })))
+  end)
+
   it("shows the defined fields of a summary's row", function()
     assert.equal("{ mean = 2, sd = 1, q05 = 1.1, q50 = 2, q95 = 2.9 }", tostring(mc.summarize { { 1, 2, 3 } }))
   end)

@@ -142,7 +142,7 @@ describe("mc.sample", function()
   end)
 
   it("takes a density written in C", function()
-    local problem = require("ergodic.problem").new("spec", { params = mc.real(2), logprior = function(x)
+    local problem = require("ergodic.sampling.problem").new("spec", { params = mc.real(2), logprior = function(x)
       return mc.normal.logpdf(x, 3, 1)
     end }, { seed = 1 })
     for _, hosted in ipairs({ problem:density(), { target = function() return problem:density() end } }) do

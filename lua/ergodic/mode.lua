@@ -1,11 +1,15 @@
 -- The posterior mode.
 
 local core = require "ergodic.core"
+local format = require "ergodic.base.format"
 local guard = require "ergodic.base.guard"
 local options = require "ergodic.base.options"
-local problems = require "ergodic.problem"
+local problems = require "ergodic.sampling.problem"
 
 local mode = {}
+
+-- A value this large was stopped by the end of the doubles, and not by the density.
+local RAN_AWAY = 1e300
 
 local RULES = {
   data = options.anything,
@@ -22,6 +26,23 @@ local RULES = {
 ---@field converged boolean
 ---@field evaluations integer
 ---@field seed integer
+
+---@param found ergodic.Mode
+---@param names string[]
+---@return string
+local function show(found, names)
+  local function tabulate(shown)
+    local rows = {}
+    for i, name in ipairs(shown) do
+      rows[i] = { format.name(name), format.number(found.values[name]) }
+    end
+    return format.columns(rows)
+  end
+  local heading = ("%s: log density %s after %s; seed %d"):format(
+    found.converged and "Mode" or "NO MODE FOUND, as the density may rise without limit",
+    format.number(found.log_density), format.count(found.evaluations, "evaluation"), found.seed)
+  return heading .. "\n" .. format.abridged(names, function() return names end, tabulate, "The first %d of %d.")
+end
 
 ---Climbs to a maximum of `logprior + loglik`, in the parameters as the model declares them, with no
 ---Jacobian. It needs neither a gradient nor particular units. Discrete parameters keep their start.
@@ -49,14 +70,16 @@ function mode.mode(model, opts)
   local x, log_density, converged, evaluations =
     guard.call(core.streams(opts.seed, "mode"), core.maximize, target, start, has_gradient)
 
-  local state, values = to_state(x), {}
+  local state, values, names = to_state(x), {}, problem.layout.names
   for index, value in ipairs(problem.layout:flatten(state)) do
-    values[problem.layout.names[index]] = value
+    values[names[index]] = value
+    converged = converged and math.abs(value) < RAN_AWAY
   end
-  return {
+  local found = {
     state = state, values = values, log_density = log_density,
     converged = converged, evaluations = evaluations, seed = opts.seed,
   }
+  return setmetatable(found, { __tostring = function() return show(found, names) end })
 end
 
 return mode

@@ -9,7 +9,7 @@ local nuts = require "ergodic.kernels.nuts"
 local options = require "ergodic.base.options"
 local pilot = require "ergodic.sampling.pilot"
 local plans = require "ergodic.sampling.plan"
-local problems = require "ergodic.problem"
+local problems = require "ergodic.sampling.problem"
 local slice = require "ergodic.kernels.slice"
 local starts = require "ergodic.sampling.starts"
 

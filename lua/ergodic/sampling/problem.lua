@@ -8,6 +8,7 @@ local layouts = require "ergodic.model.layout"
 local models = require "ergodic.model"
 local probes = require "ergodic.sampling.probes"
 local starts = require "ergodic.sampling.starts"
+local tables = require "ergodic.base.tables"
 
 local problem = {}
 
@@ -109,10 +110,7 @@ end
 ---@param data any
 ---@return ergodic.Problem
 function Problem:with_data(data)
-  local other = setmetatable({}, Problem)
-  for key, value in pairs(self) do
-    other[key] = value
-  end
+  local other = setmetatable(tables.merged(self), Problem)
   other.data, other.data_box, other.compiled = data, { data }, nil
   return other
 end

@@ -10,7 +10,7 @@ static inline void erg_poll_state(void *L) {
 }
 
 static inline erg_poller erg_poller_of(lua_State *L) {
-  return (erg_poller){erg_poll_state, L};
+  return (erg_poller){.poll = erg_poll_state, .context = L};
 }
 
 #endif

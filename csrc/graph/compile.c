@@ -284,10 +284,10 @@ static void emit_loop(emitter *self, size_t first) {
 }
 
 bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg_arena *arena,
-                 erg_arena *scratch) {
+                 erg_arena *scratch, erg_poller poller) {
   erg_graph simple;
   erg_graph_init(&simple, scratch, graph->dim);
-  root = erg_simplify(graph, root, &simple);
+  root = erg_simplify(graph, root, &simple, poller);
   erg_graph_finish(&simple);
   if (simple.too_large)
     return false;
@@ -295,7 +295,7 @@ bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg
   /* Slot 0 is taken even without inputs, so that 0 can mean "no slot yet". */
   *program = (erg_program){.dim = graph->dim, .slot_count = erg_padded_slots(graph->dim + 1)};
   emitter self = {.program = program, .arena = arena, .graph = &simple};
-  self.schedule = erg_schedule_graph(&simple, root, scratch);
+  self.schedule = erg_schedule_graph(&simple, root, scratch, poller);
   self.fusion = erg_plan_fusion(&self.schedule, root, arena, scratch);
   self.slots = (erg_slots){.program = program,
                            .arena = arena,
@@ -306,9 +306,11 @@ bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg
                                  .absorbed = ERG_NEW(scratch, bool, simple.node_count)};
   self.dense = ERG_NEW(scratch, const erg_dense *, simple.matrix_count);
 
-  for (size_t number = 0; number < self.schedule.batch_count; number++)
+  for (size_t number = 0; number < self.schedule.batch_count; number++) {
+    erg_poll_per_item(&poller, self.schedule.batches[number].count);
     if (!self.fusion.roles[number].local)
       emit_batch(&self, number);
+  }
   emit_result(&self);
   program->main_count = self.instruction_count;
   for (size_t number = 0; number < self.schedule.batch_count; number++)

@@ -6,6 +6,7 @@
 #ifndef ERG_GRAPH_PROGRAM_H
 #define ERG_GRAPH_PROGRAM_H
 
+#include "base/poller.h"
 #include "graph/graph.h"
 
 enum { ERG_PADDING = 8, ERG_NORM_BLOCK = 4 };
@@ -109,7 +110,7 @@ typedef struct {
 /* Compiles what `root` computes. The program lives in `arena`; `scratch` can go afterwards.
  * Returns false if the graph is too large. */
 bool erg_compile(erg_program *program, const erg_graph *graph, erg_ref root, erg_arena *arena,
-                 erg_arena *scratch);
+                 erg_arena *scratch, erg_poller poller);
 
 typedef struct erg_machine erg_machine;
 

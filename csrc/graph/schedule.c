@@ -23,6 +23,7 @@ typedef struct {
   erg_schedule schedule;
   const erg_graph *graph;
   erg_arena *arena;
+  erg_poller poller;
   size_t batch_capacity;
   erg_ref *placed; /* the nodes of all batches, end to end */
   size_t placed_count;
@@ -37,6 +38,7 @@ static bool is_placed(const scheduler *self, erg_ref ref) {
 }
 
 static void place(scheduler *self, erg_batch_kind kind, const erg_ref *nodes, size_t count) {
+  erg_poll_per_item(&self->poller, count);
   erg_schedule *schedule = &self->schedule;
   bool extends = kind == ERG_BATCH_SCALARS &&
                  schedule->batches[schedule->batch_count - 1].kind == ERG_BATCH_SCALARS;
@@ -127,6 +129,7 @@ static erg_ref operand_of(const scheduler *self, keyed entry, size_t position) {
 
 /* Mixes into each key where its operand comes from: a constant, one popular node, or a batch. */
 static void key_by_source(scheduler *self, keyed *keys, size_t count, size_t position) {
+  erg_poll_per_item(&self->poller, count);
   for (size_t i = 0; i < count; i++)
     self->tally[operand_of(self, keys[i], position)]++;
   for (size_t i = 0; i < count; i++) {
@@ -298,7 +301,8 @@ static void place_inputs(scheduler *self) {
   place(self, ERG_BATCH_INPUTS, inputs, self->graph->dim);
 }
 
-erg_schedule erg_schedule_graph(const erg_graph *graph, erg_ref root, erg_arena *arena) {
+erg_schedule erg_schedule_graph(const erg_graph *graph, erg_ref root, erg_arena *arena,
+                                erg_poller poller) {
   size_t all = graph->node_count;
   size_t end = (size_t)root + (graph->nodes[root].op == ERG_OP_LINEAR ? 0 : 1);
   scheduler self = {
@@ -307,6 +311,7 @@ erg_schedule erg_schedule_graph(const erg_graph *graph, erg_ref root, erg_arena 
                    .places = ERG_NEW(arena, erg_place, all)},
       .graph = graph,
       .arena = arena,
+      .poller = poller,
       .placed = ERG_NEW(arena, erg_ref, all),
       .next_step = ERG_NEW(arena, erg_ref, all),
       .tally = ERG_NEW(arena, uint32_t, all),

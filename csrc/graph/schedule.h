@@ -2,6 +2,7 @@
 #ifndef ERG_GRAPH_SCHEDULE_H
 #define ERG_GRAPH_SCHEDULE_H
 
+#include "base/poller.h"
 #include "graph/graph.h"
 
 typedef enum {
@@ -31,7 +32,8 @@ typedef struct {
 } erg_schedule;
 
 /* Constants get no place, nor does `root` if it is linear: its terms are summed where they fall. */
-erg_schedule erg_schedule_graph(const erg_graph *graph, erg_ref root, erg_arena *arena);
+erg_schedule erg_schedule_graph(const erg_graph *graph, erg_ref root, erg_arena *arena,
+                                erg_poller poller);
 
 typedef enum {
   ERG_PATTERN_SAME,      /* one node in every lane */

@@ -168,7 +168,7 @@ static erg_ref rewrite(simplifier *self, erg_ref ref, bool is_root) {
   }
 }
 
-erg_ref erg_simplify(const erg_graph *from, erg_ref root, erg_graph *to) {
+erg_ref erg_simplify(const erg_graph *from, erg_ref root, erg_graph *to, erg_poller poller) {
   erg_arena *arena = to->arena;
   simplifier self = {
       .from = from,
@@ -183,8 +183,10 @@ erg_ref erg_simplify(const erg_graph *from, erg_ref root, erg_graph *to) {
   for (size_t i = 0; i < from->matrix_count; i++)
     erg_graph_matrix(to, from->matrices[i]);
   mark_absorbed(&self, root);
-  for (erg_ref ref = 1; ref <= root; ref++)
+  for (erg_ref ref = 1; ref <= root; ref++) {
+    erg_poll_per_item(&poller, 1);
     if (self.uses[ref] && !self.absorbed[ref])
       self.rewritten[ref] = rewrite(&self, ref, ref == root);
+  }
   return self.rewritten[root];
 }

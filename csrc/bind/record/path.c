@@ -2,16 +2,16 @@
 
 #include "bind/arrays.h"
 #include "bind/memory.h"
+#include "bind/poller.h"
 
 static bool compile(lua_State *L, erg_machine *machine, const erg_graph *graph, erg_ref root,
                     erg_arena *arena) {
   erg_lua_arena scratch = erg_push_arena(L);
   erg_program *program = ERG_NEW(arena, erg_program, 1);
-  bool fits = erg_compile(program, graph, root, arena, &scratch.arena);
+  bool fits = erg_compile(program, graph, root, arena, &scratch.arena, erg_poller_of(L));
   lua_pop(L, 1);
   if (fits)
     *machine = erg_machine_for(program, ERG_PADDING, arena);
-  erg_poll(L);
   return fits;
 }
 

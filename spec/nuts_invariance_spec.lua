@@ -3,7 +3,7 @@ local verdicts = require "spec.support.nuts_models"
 
 describe("NUTS with frozen tuning", function()
   for _, name in ipairs({ "diagonal", "low_rank", "dense", "constrained", "walled", "narrowing" }) do
-    it("is invariant and reversible: " .. name, function()
+    it("is invariant and reversible: " .. name .. (name == "constrained" and " #slow" or ""), function()
       assert.same({ "pass", "pass" }, { verdicts(name) })
     end)
   end

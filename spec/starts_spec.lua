@@ -87,6 +87,21 @@ describe("the search for a start", function()
     end
   end)
 
+  it("brings a thousand parameters home from other units", function()
+    local model = {
+      params = { flux = mc.positive(500), mass = mc.real(500) },
+      logprior = function(p) return normal(p.flux, 1e-39, 1e-40) + normal(p.mass, 1910.4, 10.8) end,
+    }
+    local chain = mc.chain(model, { seed = 1 })
+    chain:advance(5)
+    -- A state is a thousand standard normal deviates. The bounds are 5 standard errors.
+    local state, squares = chain:state(), 0
+    for i = 1, 500 do
+      squares = squares + ((state.flux[i] - 1e-39) / 1e-40) ^ 2 + ((state.mass[i] - 1910.4) / 10.8) ^ 2
+    end
+    assert.near(1000, squares, 5 * math.sqrt(2000))
+  end)
+
   it("says how to declare a support that it cannot find", function()
     local model = { params = { x = mc.real() }, logprior = function(p) return mc.uniform.logpdf(p.x, 1e9, 1e9 + 1) end }
     assert.error_matches(function() mc.sample(model, { seed = 1 }) end, "pass init, or declare .* mc.interval")

@@ -29,6 +29,10 @@ local function constrained(count)
   }
 end
 
+local function tiny(count)
+  return { params = mc.positive(count), logprior = function(x) return mc.normal.logpdf(x, 1e-39, 1e-40) end }
+end
+
 local function gibbs_sweep(p, y)
   for i, value in ipairs(y) do
     p.effect[i] = mc.normal.draw(0.8 * value + 0.2 * p.mu, math.sqrt(0.8))
@@ -68,6 +72,7 @@ local function parameter_jobs(n)
     { "`mc.sample`, Gibbs", short(mc.gibbs { gibbs_sweep }) },
     { "`mc.sample`, constraints", short(walk, constrained(n // 4)) },
     { "`mc.chain`", function() mc.chain(model, { data = y, seed = 1 }) end },
+    { "`mc.chain`, searching for tiny values", function() mc.chain(tiny(n), { seed = 1 }) end },
     { "`chain:advance`, Metropolis", function() walker:advance(10) end },
     { "`chain:state`", function() chain:state() end },
     { "`chain:set_data`", function() chain:set_data(y) end },

@@ -63,8 +63,5 @@ double erg_log_volume(erg_hessian *hessian, erg_target *target, const double *x,
   size_t dim = target->dim;
   if (!measure(hessian, target, x, scales) || !erg_cholesky(dim, hessian->matrix))
     return NAN;
-  double total = 0;
-  for (size_t i = 0; i < dim; i++)
-    total -= log(hessian->matrix[i * dim + i]);
-  return total;
+  return -erg_lower_log_determinant(dim, hessian->matrix);
 }

@@ -7,11 +7,13 @@
 #include <string.h>
 
 #include "adapt/line_search.h"
+#include "adapt/slide.h"
 
 enum { MOST_UNSHAKEN = 24, SHAKES = 4, MOST_UNLED = 128, FIRST_LEADERS = 8 };
 
 struct erg_sweeper {
-  double *gradient, *trial, *trial_gradient, *curvatures;
+  double *gradient, *curvatures;
+  double *trial, *trial_gradient; /* one after the other */
   size_t *pending, pending_count;
 
   /* The call in progress. */
@@ -130,6 +132,8 @@ void erg_sweep(erg_sweeper *self, erg_target *target, erg_point *point, erg_stre
     self->pending[self->pending_count] = self->pending_count;
 
   bool shakes = target->has_gradient && target->dim > MOST_UNSHAKEN;
+  if (shakes && target->dim > MOST_UNLED && isfinite(goal.worth))
+    erg_slide(target, point, self->trial);
   for (size_t leaders = FIRST_LEADERS; self->pending_count > 0; leaders *= 2) {
     if (shakes)
       settle_by_shaking(self);

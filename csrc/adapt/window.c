@@ -36,10 +36,6 @@ static size_t offset_of(const erg_window *window, size_t row) {
   return (window->added - window->count + row) % window->capacity * window->width;
 }
 
-const double *erg_window_draw(const erg_window *window, size_t row) {
-  return window->x + offset_of(window, row);
-}
-
 static void subtract(size_t width, const double *from, const double *amount, double *rest) {
   for (size_t i = 0; i < width; i += ERG_LANES)
     ERG_AT(rest + i) = ERG_AT(from + i) - ERG_AT(amount + i);

@@ -23,9 +23,6 @@ void erg_window_add(erg_window *window, const double *x, const double *gradient)
 /* Selects the latest `count` draws, or as many as there are. */
 void erg_window_select(erg_window *window, size_t count);
 
-/* The position of selected draw `row`. */
-const double *erg_window_draw(const erg_window *window, size_t row);
-
 /* Fills `z` and `forces`. */
 void erg_window_whiten(erg_window *window, const erg_metric *metric);
 

@@ -127,6 +127,13 @@ describe("a fit", function()
       assert.is_true(tighter.reliable)
     end)
 
+    it("keeps its digits under a far narrower prior", function()
+      local function lognormal(sd) return function(x) return mc.lognormal.logpdf(x, 0, sd) end end
+      local vague = { params = mc.positive(), logprior = lognormal(15), loglik = function() return 0 end }
+      local row = mc.sample(vague, { seed = 1 }):reweight(lognormal(1)):summary().theta
+      assert.near(math.exp(0.5), row.mean, math.min(5 * row.mcse_mean, 0.6))
+    end)
+
     it("is the fit itself under the same prior", function()
       local same = fit:reweight(fit.model.logprior)
       assert.is_true(same.reliable)

@@ -193,6 +193,17 @@ describe("mc.importance", function()
     assert.is_true(estimate.pareto_k < 0.5)
   end)
 
+  it("keeps its digits beside huge values of no weight", function()
+    local function estimate(g, family, scale)
+      local function logweight(x) return mc.normal.logpdf(x, 0, 1) - family.logpdf(x, 0, scale) end
+      return mc.importance(g, function(n) return family.draw(0, scale, n) end, { logweight = logweight, seed = 2 })
+    end
+    local growth = estimate(function(x) return math.exp(2 * x) end, mc.cauchy, 1)
+    assert.near(math.exp(2), growth.mean, math.min(5 * growth.se, 1))
+    local rare, chance = estimate(function(x) return x > 9 end, mc.normal, 9), 1.128588e-19
+    assert.near(chance, rare.mean, math.min(5 * rare.se, chance))
+  end)
+
   it("finds the Pareto k that R's loo 2.5.1 does", function()
     for _, case in ipairs {
       { 1000, 0.3, 0.32356064382606 }, { 4000, 0.9, 0.87032083416223 },

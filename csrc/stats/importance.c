@@ -100,12 +100,13 @@ erg_weight_quality erg_importance_weights(erg_arena *arena, double *weights, siz
 }
 
 erg_estimate erg_estimate_mean(double *values, const double *weights, size_t count) {
+  double equal = 1 / (double)count;
+  double mean = weights ? erg_centre_weighted(values, weights, count) : 0;
+  for (size_t i = 0; weights && i < count; i++)
+    values[i] *= weights[i];
   erg_units units = {};
   erg_standardize(values, count, &units);
-  double shift = weights ? erg_dot(count, weights, values) : 0;
-  for (size_t i = 0; weights && i < count; i++)
-    values[i] = weights[i] * (values[i] - shift);
-  double equal = 1 / (double)count;
-  double spread = sqrt(erg_dot(count, values, values) / (1 - equal)) * (weights ? 1 : equal);
-  return (erg_estimate){(units.mean + shift) * units.unit, spread * units.unit};
+  double spread = sqrt(erg_dot(count, values, values) / (1 - equal));
+  return weights ? (erg_estimate){mean, spread * units.unit}
+                 : (erg_estimate){units.mean * units.unit, spread * equal * units.unit};
 }

@@ -42,12 +42,29 @@ double erg_centre(double *values, size_t count) {
   return mean;
 }
 
-bool erg_standardize(double *values, size_t count, erg_units *units) {
+double erg_centre_weighted(double *values, const double *weights, size_t count) {
+  double mean = 0;
+  for (int pass = 0; pass < 2; pass++) { /* the second takes out the rounding of the first */
+    double shift = erg_dot(count, weights, values);
+    erg_shift_and_scale(count, values, shift, 1);
+    mean += shift;
+  }
+  return mean;
+}
+
+double erg_rescale(double *values, size_t count) {
   double largest = largest_magnitude(values, count);
-  if (count == 0 || !isfinite(largest))
+  if (!isfinite(largest))
+    return NAN;
+  double unit = ldexp(1, ilogb(fmax(largest, DBL_MIN)));
+  erg_shift_and_scale(count, values, 0, 1 / unit);
+  return unit;
+}
+
+bool erg_standardize(double *values, size_t count, erg_units *units) {
+  units->unit = erg_rescale(values, count);
+  if (count == 0 || isnan(units->unit))
     return false;
-  units->unit = ldexp(1, ilogb(fmax(largest, DBL_MIN)));
-  erg_shift_and_scale(count, values, 0, 1 / units->unit);
   units->mean = erg_centre(values, count);
   /* Under a large offset, the rounding of the mean is a part of the spread worth removing. */
   units->mean += erg_centre(values, count);

@@ -18,6 +18,13 @@ bool erg_standardize(double *values, size_t count, erg_units *units);
 /* Subtracts the mean and returns it. A constant becomes exactly 0. `count` is at least 1. */
 double erg_centre(double *values, size_t count);
 
+/* The same with weights that sum to 1. The plain mean would not do as an origin: a huge value of
+ * next to no weight can put it so far off that the other values lose all their digits. */
+double erg_centre_weighted(double *values, const double *weights, size_t count);
+
+/* Only the rescaling of erg_standardize. Returns the unit, or NaN if a value is not finite. */
+double erg_rescale(double *values, size_t count);
+
 /* `columns` holds `size` series of `count` values, one after another. */
 typedef struct {
   double *columns;

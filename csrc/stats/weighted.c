@@ -42,20 +42,21 @@ void erg_weighted_quantiles(erg_weigher *work, const erg_chains *chains,
 
 erg_summary erg_weighted_moments(erg_weigher *work, erg_chains *chains) {
   double *x = chains->values;
+  const double *weights = work->weights;
   size_t count = chains->count;
-  erg_units units;
-  if (!erg_standardize(x, count, &units))
+  double mean = erg_centre_weighted(x, weights, count);
+  for (size_t i = 0; i < count; i++)
+    x[i] *= sqrt(weights[i]);
+  double unit = erg_rescale(x, count);
+  if (isnan(unit))
     return (erg_summary){.mean = NAN, .sd = NAN, .mcse_mean = NAN};
-  double mean = erg_dot(count, x, work->weights), squares = 0;
+  double sd = sqrt(erg_dot(count, x, x) / (1 - erg_dot(count, weights, weights)));
   /* To first order, the error of a self-normalised mean is the mean of n w (x - mean). */
-  for (size_t i = 0; i < count; i++) {
-    double deviation = x[i] - mean;
-    squares += work->weights[i] * deviation * deviation;
-    x[i] = count * work->weights[i] * deviation;
-  }
+  for (size_t i = 0; i < count; i++)
+    x[i] *= count * sqrt(weights[i]);
   erg_summary summary = erg_summarize_mean(work->summarizer, chains);
-  summary.mean = (units.mean + mean) * units.unit;
-  summary.sd = sqrt(squares / (1 - erg_dot(count, work->weights, work->weights))) * units.unit;
-  summary.mcse_mean *= units.unit;
+  summary.mean = mean;
+  summary.sd = sd * unit;
+  summary.mcse_mean *= unit;
   return summary;
 }

@@ -133,6 +133,17 @@ describe("a family", function()
     refuses("x[2] must be a number, got table", mc.normal.logpdf, { 1, { 2 } }, 0, 1)
     refuses("named fields", mc.normal.logpdf, { y = 1 }, 0, 1)
     refuses("has an item at 0", mc.normal.logpdf, { [0] = 1, 2, 3 }, 0, 1)
+    refuses("has an item at 0", mc.sum, { [0] = 1, [1] = 1, [2] = 1 })
+    refuses("plain array", mc.normal.logpdf, setmetatable({}, { __index = { 1, 2, 3 } }), 0, 1)
+    for length = 3, 40 do
+      for hole = 1, length - 1 do
+        local backwards = {}
+        for i = length, 1, -1 do
+          backwards[i] = i ~= hole and 1 or nil
+        end
+        assert.has_error(function() mc.sum(backwards) end)
+      end
+    end
     refuses("has an item at 5", mc.normal.logpdf, { 1, 2, [5] = 3 }, 0, 1)
     refuses("plain array", mc.sum, setmetatable({}, { __len = function() return 3 end }))
   end)

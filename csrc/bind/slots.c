@@ -68,6 +68,11 @@ static slot *slots_of(lua_State *L, int index, size_t skip, size_t *count) {
   return table->slots + skip;
 }
 
+bool erg_has_slots(lua_State *L, int index, size_t count) {
+  size_t found = count;
+  return slots_of(L, index, 0, &found) && found == count;
+}
+
 size_t erg_read_slots(lua_State *L, int index, size_t skip, size_t count, double *values) {
   const slot *slots = slots_of(L, index, skip, &count);
 #pragma GCC unroll 4

@@ -1,5 +1,5 @@
 /* Copies numbers straight from and to the array part of a Lua table, which is ten times as quick as
- * Lua's API. It is only a short cut for bind/arrays.c, which does whatever is left over. */
+ * Lua's API. It is only a short cut: its callers do whatever is left over. */
 #ifndef ERG_BIND_SLOTS_H
 #define ERG_BIND_SLOTS_H
 
@@ -7,6 +7,9 @@
 
 /* Allows the short cut in this state, if its tables are laid out as expected. */
 void erg_open_slots(lua_State *L);
+
+/* Whether the first `count` items are known to lie in the array part. */
+bool erg_has_slots(lua_State *L, int index, size_t count);
 
 /* As erg_get_numbers and erg_set_numbers, but they may stop early, and return how many they copied.
  * `index` must hold a table. They need one free place on the stack. */

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 
+#include "bind/slots.h"
 #include "dist/simplex.h"
 
 void erg_set_call(lua_State *L, erg_call call, lua_CFunction function) {
@@ -104,9 +105,9 @@ lua_Integer erg_draw_count(lua_State *L, int index) {
   return (lua_Integer)count;
 }
 
-/* Looks at the keys that follow the last item, which for a proper array are none. */
+/* In a table's array part the keys come in order, so only those after the last item need a look. */
 static void refuse_stray_keys(lua_State *L, int index, const char *name, size_t length) {
-  if (length > 0)
+  if (length > 0 && erg_has_slots(L, index, length))
     lua_pushinteger(L, (lua_Integer)length);
   else
     lua_pushnil(L);
@@ -128,7 +129,8 @@ size_t erg_array_length(lua_State *L, int index, const char *name) {
   size_t length = lua_rawlen(L, index);
   if (length > ERG_MAX_LENGTH)
     erg_misuse(L, "%s has more than %d items", name, ERG_MAX_LENGTH);
-  if (length == 0 && luaL_getmetafield(L, index, "__len") != LUA_TNIL)
+  if (length == 0 && (luaL_getmetafield(L, index, "__len") != LUA_TNIL ||
+                      luaL_getmetafield(L, index, "__index") != LUA_TNIL))
     erg_misuse(L, "%s must be a plain array; its __len and __index are not used", name);
   refuse_stray_keys(L, index, name, length);
   return length;

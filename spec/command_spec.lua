@@ -46,6 +46,7 @@ describe("the ergodic command", function()
   it("evaluates piped input as if it were typed", function()
     local input = "1 +\n2\nlocal function f(x)\n  return 2 * x\nend\nlocal y = f(4)\n  - 1\ny, nil\nio.write('z')\n"
     assert.same({ "3\n7\tnil\nz", 0 }, pipe(input))
+    assert.same({ "2\t<const>\n", 0 }, pipe("local a <const>, b<const> = 2, '<const>'\nprint(a, b)\n"))
   end)
 
   it("numbers the lines of piped input, and fails if any statement did", function()

@@ -67,6 +67,8 @@ local function as_global(code)
   if not rest then
     return nil
   end
+  local names, values = rest:match("^([%w_,%s<>]*)(.*)$")
+  rest = names:gsub("<%s*const%s*>", " ") .. values
   return rest:find("^[%w_,%s]+$") and not rest:find("^function%s") and rest .. " = nil" or rest
 end
 

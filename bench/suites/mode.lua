@@ -1,4 +1,5 @@
--- Finding a mode, recording included, beside R's optim. Neither is given a gradient.
+-- Finding a mode, recording included, beside R's optim. Neither is given a gradient, and both
+-- start from zero.
 
 local mc = require "ergodic"
 local sizes = require "bench.sizes"
@@ -13,7 +14,11 @@ local function logistic_regression(rows, width)
     params = { beta = mc.real(width) },
     loglik = function(p, d) return mc.bernoulli_logit.logpdf(d.y, mc.matvec(d.x, p.beta)) end,
   }
-  return function() assert(mc.mode(model, { data = data, seed = 1 }).converged) end
+  local init = { beta = {} }
+  for i = 1, width do
+    init.beta[i] = 0
+  end
+  return function() assert(mc.mode(model, { data = data, init = init, seed = 1 }).converged) end
 end
 
 local function cases(n)

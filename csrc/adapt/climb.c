@@ -137,13 +137,11 @@ static double change_at(erg_target *target, erg_point *point, size_t i, double x
   return change;
 }
 
-/* A density without a maximum rises until the doubles run out: at the largest, or where a
- * constrained value can come no nearer its bound. That leaves a plateau which ends in a ledge,
- * whereas a true maximum on a bound is approached smoothly. Or the density itself overflows. */
+/* A density without a maximum may rise until a constrained value can come no nearer its bound.
+ * That leaves a plateau which ends in a ledge, whereas a true maximum on a bound is approached
+ * smoothly. */
 static bool ran_away(erg_target *target, erg_point *point, size_t i) {
   double level = point->x[i], lower = 0;
-  if (change_at(target, point, i, 1.001 * level) == INFINITY)
-    return true;
   if (fabs(level) < 30 || change_at(target, point, i, 2 * level) < 0)
     return false;
   for (int halvings = 0; halvings < 200; halvings++) {
@@ -155,8 +153,6 @@ static bool ran_away(erg_target *target, erg_point *point, size_t i) {
 }
 
 static bool is_true_peak(erg_target *target, erg_point *point) {
-  if (point->log_density > 1e300)
-    return false;
   for (size_t i = 0; i < target->dim; i++)
     if (ran_away(target, point, i))
       return false;

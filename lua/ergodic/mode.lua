@@ -8,8 +8,8 @@ local problems = require "ergodic.sampling.problem"
 
 local mode = {}
 
--- A value this large was stopped by the end of the doubles, and not by the density.
-local RAN_AWAY = 1e300
+-- A search that gets so far was stopped by an overflow, perhaps of a square, and not by a peak.
+local RAN_AWAY = 1e150
 
 local RULES = {
   data = options.anything,
@@ -77,7 +77,7 @@ function mode.mode(model, opts)
   end
   local found = {
     state = state, values = values, log_density = log_density,
-    converged = converged, evaluations = evaluations, seed = opts.seed,
+    converged = converged and log_density < RAN_AWAY, evaluations = evaluations, seed = opts.seed,
   }
   return setmetatable(found, { __tostring = function() return show(found, names) end })
 end

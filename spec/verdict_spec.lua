@@ -1,4 +1,6 @@
 local fits = require "spec.support.fits"
+local mc = require "ergodic"
+local shell = require "spec.support.shell"
 
 local NUTS = { "lp__", "accept_stat__", "stepsize__", "treedepth__", "n_leapfrog__", "divergent__", "energy__" }
 
@@ -146,8 +148,6 @@ describe("a fit's verdict", function()
 end)
 
 describe("the verdict on a sampled model", function()
-  local mc = require "ergodic"
-
   local function sampled_problems(model, opts)
     opts.seed, opts.progress = opts.seed or 1, false
     return kinds(mc.sample(model, opts):verdict().problems)
@@ -205,5 +205,30 @@ describe("the headline", function()
       local bulk, tail, quoted = text:match("(%d+) +(%d+)\nConverged: .* at least (%d+)%.")
       assert.equal(math.min(tonumber(bulk), tonumber(tail)), tonumber(quoted))
     end
+  end)
+end)
+
+describe("a density that is infinite at a bound", function()
+  it("is flagged if mass is lost in rounding, unless the user's own step draws it", function()
+    local function problems(param, family, a, b, kernel)
+      local model = { params = param, logprior = function(x) return family.logpdf(x, a, b) end }
+      return mc.sample(model, { kernel = kernel, seed = 1 }):verdict().problems
+    end
+    assert.matches("^on_bound", kinds(problems(mc.interval(0, 1), mc.beta, 10.05, 0.05)))
+    assert.matches("^on_bound", kinds(problems(mc.positive(), mc.gamma, 0.001, 1)))
+    assert.equal("", kinds(problems(mc.interval(0, 1), mc.beta, 0.5, 0.5)))
+    local exact = mc.gibbs { function() return mc.beta.draw(10.05, 0.05) end }
+    assert.not_matches("on_bound", kinds(problems(mc.interval(0, 1), mc.beta, 10.05, 0.05, exact)))
+  end)
+
+  it("is flagged in saved draws too", function()
+    local folder = shell.new_folder()
+    finally(function() shell.remove_folder(folder) end)
+    local fit = mc.sample({
+      params = { a = mc.real(), share = mc.interval(0, 1, 2, 2) },
+      logprior = function(p) return -p.a ^ 2 + mc.beta.logpdf(p.share[1][2], 10.05, 0.05) end,
+    }, { seed = 1 })
+    local problem = mc.load(fit:save(folder .. "/fit")):verdict().problems[1]
+    assert.same({ "on_bound", { "share[1,2]" } }, { problem.kind, problem.names })
   end)
 end)

@@ -74,9 +74,13 @@ static void find_twins(const erg_chains *chains, int8_t *directions, erg_pattern
 }
 
 erg_patterns erg_find_patterns(const erg_chains *chains, uint32_t *scratch) {
-  erg_patterns found = {};
-  for (size_t i = 0; i < chains->count; i++)
-    found.not_finite += !isfinite(chains->values[i]);
+  erg_patterns found = {.least = INFINITY, .greatest = -INFINITY};
+  for (size_t i = 0; i < chains->count; i++) {
+    double value = chains->values[i];
+    found.not_finite += !isfinite(value);
+    found.least = value < found.least ? value : found.least;
+    found.greatest = value > found.greatest ? value : found.greatest;
+  }
   find_cycles(chains, scratch, &found);
   find_twins(chains, (int8_t *)scratch, &found);
   return found;

@@ -7,6 +7,7 @@
 #include "stats/summary.h"
 
 typedef struct {
+  double least, greatest;
   size_t not_finite;   /* draws */
   size_t still_chains; /* chains whose value never changes */
   size_t period;       /* of a chain that goes round one cycle; 0 if none does */

@@ -31,6 +31,7 @@ local totals = require "ergodic.fit.totals"
 ---@field model? table
 ---@field data any
 ---@field layout table
+---@field bounds? ergodic.Bound[] those that built-in kernels kept inside
 ---@field held table<string, true> parameters that no kernel was meant to move
 ---@field discrete table<string, true>
 ---@field proposals? table

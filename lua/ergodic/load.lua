@@ -97,6 +97,17 @@ local function name_set(list)
   return set
 end
 
+---@param list? string
+---@return ergodic.Bound[]
+local function bounds_of(list)
+  local bounds = {}
+  for first, last, at in (list or ""):gmatch("(%d+)%-(%d+):([^,]+)") do
+    local bound = { first = math.tointeger(first), last = math.tointeger(last), at = tonumber(at) }
+    bounds[#bounds + 1] = bound.first and bound.last and bound.at and bound
+  end
+  return bounds
+end
+
 ---The fields of a fit that all of its files share.
 ---@param file ergodic.ChainFile
 ---@return table
@@ -107,7 +118,7 @@ local function shared_fields(file)
     names = file.names, sampler = file.sampler, foreign = not parameters or nil,
     parameters = math.min(parameters or #file.names, #file.names),
     seed = file:whole("seed"), warmup = file:whole("num_warmup", 0), thin = file:whole("thin", 1),
-    max_depth = file:whole("max_depth", 1),
+    max_depth = file:whole("max_depth", 1), bounds = bounds_of(settings.ergodic_bounds),
     held = name_set(settings.ergodic_held), discrete = name_set(settings.ergodic_discrete),
     kernel = kernel and columns.unescape(kernel), why_not_compiled = why and columns.unescape(why),
     compiled = settings.ergodic_compiled and settings.ergodic_compiled == "true",

@@ -48,7 +48,8 @@ static void set_if_any(lua_State *L, const char *field, size_t count) {
 }
 
 /* column_patterns(chains, first) returns, for that column and each after it, a table with
- * whichever of `not_finite`, `still_chains`, `period`, `twin` and `other_twin` it shows. */
+ * `least`, `greatest`, and whichever of `not_finite`, `still_chains`, `period`, `twin` and
+ * `other_twin` it shows. */
 static int column_patterns(lua_State *L) {
   lua_settop(L, 2);
   erg_lua_arena memory = erg_push_arena(L);
@@ -60,6 +61,8 @@ static int column_patterns(lua_State *L) {
     erg_gather_column(L, &source, column);
     erg_patterns found = erg_find_patterns(&source.chains, scratch);
     lua_newtable(L);
+    erg_set_number_field(L, "least", found.least);
+    erg_set_number_field(L, "greatest", found.greatest);
     set_if_any(L, "not_finite", found.not_finite);
     set_if_any(L, "still_chains", found.still_chains);
     set_if_any(L, "period", found.period);

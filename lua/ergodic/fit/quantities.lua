@@ -16,7 +16,9 @@ local quantities = { MOST_RHAT = MOST_RHAT, LEAST_ESS_PER_CHAIN = LEAST_ESS_PER_
 ---@field badness number above 1 when it misses a limit
 ---@field rhat? number
 ---@field ess? number the smaller of bulk and tail
----@field not_finite? integer this and the rest are the patterns in its draws
+---@field least number this and the rest are the patterns in its draws
+---@field greatest number
+---@field not_finite? integer
 ---@field still_chains? integer
 ---@field period? integer
 ---@field twin? integer

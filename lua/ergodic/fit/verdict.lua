@@ -14,7 +14,7 @@ local CHANCE_RHAT, CHANCE_SHARE = 1.02, 0.05
 local DENSITY_RHAT, DENSITY_ESS_PER_CHAIN = 1.05, 25
 -- A stray divergence is harmless only if nothing mixes slowly, as the scale of a funnel does.
 local STRAY_DIVERGENCE_SHARE, BRISK_ESS_SHARE = 0.001, 0.2
-local MOST_SATURATED_SHARE = 0.1
+local MOST_SATURATED_SHARE, MOST_SHARE_ON_BOUND = 0.1, 0.001
 
 local RUN_LONGER = "Take more draws, with fit:extend(n), or a longer warmup."
 local REPARAMETERISE = "Write hierarchical parameters non-centred (x = mu + sigma * z), "
@@ -123,6 +123,45 @@ local function check_twins(self)
       ("Chains %d and %d move in step, as if they shared identical random numbers, so their agreement proves nothing.")
       :format(first.twin, first.other_twin),
       "Draw from mc's distributions or math.random, and do not seed them inside a step.", names)
+  end
+end
+
+---How many of a quantity's draws are the last number or two before a bound.
+---@param self ergodic.Examination
+---@param quantity? ergodic.Quantity
+---@param bound number
+---@return integer
+local function draws_beside(self, quantity, bound)
+  local rounding = 2 ^ -51 * math.abs(bound) + 1e-323
+  local low, high, count = bound - rounding, bound + rounding, 0
+  if quantity and quantity.least < high and quantity.greatest >= low then
+    local column = #self.fit.sampler + quantity.index
+    for _, draws in ipairs(self.chains) do
+      count = count + core.column_total(draws, column, low) - core.column_total(draws, column, high)
+    end
+  end
+  return count
+end
+
+---A density that rises without limit at a bound has mass beyond the last number before it.
+---@param self ergodic.Examination
+local function check_bounds(self)
+  local by_index, pressed, most = {}, {}, 0
+  for _, quantity in ipairs(self.quantities) do
+    by_index[quantity.index] = quantity
+  end
+  for _, bound in ipairs(self.fit.bounds or {}) do
+    for index = bound.first, math.min(bound.last, self.fit.parameters) do
+      local count = draws_beside(self, by_index[index], bound.at)
+      pressed[index], most = pressed[index] or count > 0, math.max(most, count)
+    end
+  end
+  if most > 0 then
+    local names = self:select(function(quantity) return pressed[quantity.index] end)
+    self:add(most > MOST_SHARE_ON_BOUND * self.fit:size(), "on_bound",
+      ("Some draws of %s are as near a bound as numbers can be, so the mass that lies nearer is missed.")
+      :format(format.list(names)),
+      "Use a prior that is less steep there, or sample the logit or log as an mc.real.", names)
   end
 end
 
@@ -236,8 +275,8 @@ end
 
 -- Causes come before their symptoms.
 local CHECKS = {
-  check_finite, check_movement, check_cycles, check_twins, check_divergences, check_energy, check_depth,
-  check_rhat, check_ess, check_density, check_run,
+  check_finite, check_movement, check_cycles, check_twins, check_bounds, check_divergences, check_energy,
+  check_depth, check_rhat, check_ess, check_density, check_run,
 }
 
 ---@param self ergodic.Examination

@@ -12,6 +12,9 @@ local plan = {}
 ---@field prior_draws integer how many its adapters can use
 ---@field adapts? boolean
 ---@field moved? table<integer, true> the numbers that some part may move; nil for all
+---@field bounds? ergodic.Bound[] those that built-in kernels keep inside
+
+---@alias ergodic.Bound { first: integer, last: integer, at: number } shared by a run of parameters
 
 ---@param self ergodic.Plan
 ---@param demands ergodic.Demands
@@ -60,6 +63,17 @@ local function user_move(self, move, layout, allowed)
   return move
 end
 
+---A share of a simplex that rounds to 1 loses nothing, since the others hold the rest.
+---@param self ergodic.Plan
+---@param block table
+local function note_bounds(self, block)
+  for _, bound in ipairs({ block.lo, block.constraint ~= "simplex" and block.hi or nil }) do
+    if math.abs(bound) < math.huge then
+      table.insert(self.bounds, { first = block.offset + 1, last = block.offset + block.count, at = bound })
+    end
+  end
+end
+
 ---@param self ergodic.Plan
 ---@param kernel ergodic.Kernel
 ---@param layout ergodic.Layout
@@ -71,6 +85,7 @@ local function kernel_move(self, kernel, layout, allowed)
     return nil
   end
   for _, block in ipairs(blocks) do
+    note_bounds(self, block)
     for index = block.offset + 1, block.offset + block.count do
       -- A simplex of one has no freedom.
       self.moved[index] = block.constraint ~= "simplex" or block.count > 1 or nil
@@ -111,7 +126,7 @@ end
 ---@param problem ergodic.Problem
 ---@return ergodic.Plan
 function plan.new(kernel, label, problem)
-  local self = { warmup = 0, thin = 1, prior_draws = 0, moved = {} }
+  local self = { warmup = 0, thin = 1, prior_draws = 0, moved = {}, bounds = {} }
   self.move = describe(self, kernel, problem.layout, function(index) return not problem.fixed[index] end, label)
   if not self.move then
     errors.raise("%s: the kernel has no continuous parameter to move", problem.call)

@@ -109,7 +109,7 @@ function results.fields(run)
   fields.max_depth = setup.plan.move and setup.plan.move.max_depth
   fields.compiled = setup.needs_density and (problem.compiled or problem.model.target) ~= nil
   fields.why_not_compiled = problem.why_not_compiled
-  fields.held, fields.discrete = {}, {}
+  fields.bounds, fields.held, fields.discrete = setup.plan.bounds, {}, {}
   local moved = setup.plan.moved
   for index = 1, fields.parameters do
     local name, discrete = fields.names[index], fields.layout.discrete[index]

@@ -26,6 +26,16 @@ local function name_list(fit, set)
   return words[1] and table.concat(words, ",")
 end
 
+---@param bounds? ergodic.Bound[]
+---@return string?
+local function bound_list(bounds)
+  local words = {}
+  for i, bound in ipairs(bounds or {}) do
+    words[i] = ("%d-%d:%s"):format(bound.first, bound.last, numbers { bound.at })
+  end
+  return words[1] and table.concat(words, ",")
+end
+
 ---@param fit ergodic.Fit
 ---@return boolean
 local function is_nuts(fit)
@@ -60,6 +70,7 @@ local function own_settings(fit, chain, files)
     { "ergodic_parameters", not fit.foreign and fit.parameters or nil },
     { "ergodic_shape", fit.layout and states.describe(fit.layout) },
     { "ergodic_held", name_list(fit, fit.held) }, { "ergodic_discrete", name_list(fit, fit.discrete) },
+    { "ergodic_bounds", bound_list(fit.bounds) },
     { "ergodic_kernel", fit.kernel and columns.escape(fit.kernel) }, { "ergodic_compiled", fit.compiled },
     { "ergodic_why_not_compiled", fit.why_not_compiled and columns.escape(fit.why_not_compiled) },
     { "ergodic_interrupted", fit.interrupted or nil },

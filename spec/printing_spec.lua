@@ -21,7 +21,8 @@ describe("print", function()
   end)
 
   it("shows a mode by name, and says when there is none", function()
-    assert.matches("^Mode: log density .*; seed 1\nmu  1%.5$", tostring(mc.mode(model, { data = { 1, 2, 3 }, seed = 1 })))
+    local mode = mc.mode(model, { data = { 1, 2, 3 }, seed = 1 })
+    assert.matches("^Mode: log density .*; seed 1\nmu  1%.5$", tostring(mode))
     local slope = { params = { x = mc.positive(20) }, logprior = function(p) return mc.sum(p.x) end }
     assert.matches("^NO MODE FOUND.*\nThe first 10 of 20%.$", tostring(mc.mode(slope, { seed = 1 })))
   end)

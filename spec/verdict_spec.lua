@@ -215,7 +215,7 @@ describe("a density that is infinite at a bound", function()
       return mc.sample(model, { kernel = kernel, seed = 1 }):verdict().problems
     end
     assert.matches("^on_bound", kinds(problems(mc.interval(0, 1), mc.beta, 10.05, 0.05)))
-    assert.matches("^on_bound", kinds(problems(mc.positive(), mc.gamma, 0.001, 1)))
+    assert.matches("^on_bound", kinds(problems(mc.positive(), mc.gamma, 0.001, 1, mc.slice {})))
     assert.equal("", kinds(problems(mc.interval(0, 1), mc.beta, 0.5, 0.5)))
     local exact = mc.gibbs { function() return mc.beta.draw(10.05, 0.05) end }
     assert.not_matches("on_bound", kinds(problems(mc.interval(0, 1), mc.beta, 10.05, 0.05, exact)))

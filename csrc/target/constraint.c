@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/elementwise.h"
+
 constexpr double SIMPLEX_TOLERANCE = 1e-8;
 
 /* The logistic function and its complement, each accurate in its own tail. */
@@ -54,29 +56,36 @@ static double constrain_simplex(size_t count, const double *x, double *value) {
   return log_jacobian;
 }
 
+/* The slope is share * rest, or odds / (1 + odds)^2. One log serves many of those denominators. */
 static double constrain_interval(const erg_block *block, const double *x, double *value) {
-  double width = block->hi - block->lo;
-  double log_jacobian = 0;
+  double lo = block->lo, hi = block->hi, log_jacobian = 0, product = 1;
+  for (size_t i = 0; i < block->count; i++)
+    value[i] = -fabs(x[i]);
+  erg_exp_each(block->count, value);
   for (size_t i = 0; i < block->count; i++) {
-    split parts = split_at(x[i]);
-    value[i] =
-        x[i] < 0 ? beyond(block->lo, width * parts.share) : beyond(block->hi, -width * parts.rest);
-    log_jacobian += log_split(parts, x[i], 1);
+    double odds = value[i], gap = (hi - lo) * (odds / (1 + odds));
+    value[i] = beyond(x[i] < 0 ? lo : hi, x[i] < 0 ? gap : -gap);
+    log_jacobian -= fabs(x[i]);
+    product *= 1 + odds;
+    if (product > 1e300) {
+      log_jacobian -= 2 * log(product);
+      product = 1;
+    }
   }
-  return log_jacobian;
+  return log_jacobian - 2 * log(product);
 }
 
 /* Each value lies exp(x) from its bound, which in an ordered block is the value before it. */
 static double constrain_gaps(const erg_block *block, const double *x, double *value) {
+  size_t first = block->constraint == ERG_ORDERED;
+  memcpy(value, x, block->count * sizeof *value);
+  erg_exp_each(block->count - first, value + first);
   double log_jacobian = 0;
-  size_t first = 0;
-  if (block->constraint == ERG_ORDERED)
-    value[first++] = x[0];
   for (size_t i = first; i < block->count; i++) {
     if (block->constraint == ERG_BELOW)
-      value[i] = beyond(block->hi, -exp(x[i]));
+      value[i] = beyond(block->hi, -value[i]);
     else
-      value[i] = beyond(first ? value[i - 1] : block->lo, exp(x[i]));
+      value[i] = beyond(first ? value[i - 1] : block->lo, value[i]);
     log_jacobian += x[i];
   }
   return log_jacobian;
@@ -143,6 +152,15 @@ static void pull_back_simplex(size_t count, const double *x, const double *value
   }
 }
 
+static void pull_back_interval(const erg_block *block, const double *value, const double *slope,
+                               double jacobian, double *gradient) {
+  double lo = block->lo, hi = block->hi;
+  for (size_t i = 0; i < block->count; i++) {
+    double rest = (hi - value[i]) / (hi - lo);
+    gradient[i] = slope[i] * ((value[i] - lo) * rest) + jacobian * (2 * rest - 1);
+  }
+}
+
 static void pull_back_ordered(size_t count, const double *x, const double *slope, double jacobian,
                               double *gradient) {
   double pull = 0;
@@ -166,11 +184,7 @@ void erg_pull_back(const erg_block *block, const double *x, const double *values
     break;
   }
   case ERG_INTERVAL:
-    for (size_t i = 0; i < block->count; i++) {
-      split parts = split_at(x[i]);
-      double stretch = (block->hi - block->lo) * parts.share * parts.rest;
-      gradient[i] = slope[i] * stretch + jacobian * (parts.rest - parts.share);
-    }
+    pull_back_interval(block, value, slope, jacobian, gradient);
     break;
   case ERG_ORDERED:
     pull_back_ordered(block->count, x, slope, jacobian, gradient);

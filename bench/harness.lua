@@ -21,6 +21,15 @@ function harness.seconds(job)
   return best
 end
 
+---The least result of each of two measurements. They take turns, as a shared machine's speed drifts.
+function harness.in_turn(ours, theirs)
+  local our_best, their_best = math.huge, math.huge
+  for _ = 1, 5 do
+    our_best, their_best = math.min(our_best, ours()), math.min(their_best, theirs())
+  end
+  return our_best, their_best
+end
+
 ---The most megabytes that this process has held, inputs included, since the last call. Linux only.
 function harness.peak()
   local status <close> = assert(io.open("/proc/self/status"))

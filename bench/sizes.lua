@@ -27,7 +27,11 @@ local function measure(suite, n, rows)
     harness.peak()
     local ours, peak = harness.seconds(case[2]), harness.peak()
     local is_r = type(case[4]) == "string"
-    local theirs = is_r and in_r[tostring(index)] or harness.seconds(case[4])
+    local theirs = is_r and in_r[tostring(index)]
+    if not is_r then
+      ours, theirs = harness.in_turn(function() return harness.seconds(case[2]) end,
+        function() return harness.seconds(case[4]) end)
+    end
     local target = case.target
     if target == nil then
       target = is_r and 2 or 1

@@ -15,15 +15,30 @@ local function time_jobs(program)
   return assert(rows[1] and rows, program .. " failed")
 end
 
-local script = time_jobs(arg[-1])
+---The programs take turns, as in harness.in_turn, and each job keeps its least time.
+local function time_in_turn(programs)
+  local best = {}
+  for _ = 1, 5 do
+    for number, program in ipairs(programs) do
+      local rows = time_jobs(program)
+      for i, row in ipairs(best[number] or {}) do
+        rows[i].seconds = math.min(rows[i].seconds, row.seconds)
+      end
+      best[number] = rows
+    end
+  end
+  return table.unpack(best)
+end
+
+local script, linked, hooked = time_in_turn { arg[-1], build .. "/hosts/probe", build .. "/embed/host" }
 
 harness.heading("A statically linked host")
-for i, row in ipairs(time_jobs(build .. "/hosts/probe")) do
+for i, row in ipairs(linked) do
   harness.compare(row.job, row.seconds, "a script", script[i].seconds, 0.8)
 end
 
 harness.heading("The example host, whose count hook slows Lua's interpreter")
-for i, row in ipairs(time_jobs(build .. "/embed/host")) do
+for i, row in ipairs(hooked) do
   harness.compare(row.job, row.seconds, "a script", script[i].seconds)
 end
 

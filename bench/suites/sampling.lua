@@ -104,6 +104,7 @@ for _, case in ipairs({
   },
 }) do
   local opts = { init = case.init, kernel = mc.metropolis { scale = SCALE }, compile = false }
-  harness.compare("compile = false, " .. case.name, step_seconds(case.density, opts, STEPS),
-    "Lua loop", loop_seconds(case.density, case.init, case.propose), 1)
+  local ours, theirs = harness.in_turn(function() return step_seconds(case.density, opts, STEPS) end,
+    function() return loop_seconds(case.density, case.init, case.propose) end)
+  harness.compare("compile = false, " .. case.name, ours, "Lua loop", theirs, 1)
 end

@@ -32,6 +32,7 @@ harness.heading("Scalar calls")
 local exponents = spread(-3, 3)
 for _, case in ipairs(scalar_cases) do
   local units = case[2]
-  local allowed = units * per_call(math.exp, exponents)
-  harness.compare(case[1], per_call(table.unpack(case, 3)), units .. " calls of math.exp", allowed, 1)
+  local ours, unit = harness.in_turn(function() return per_call(table.unpack(case, 3)) end,
+    function() return per_call(math.exp, exponents) end)
+  harness.compare(case[1], ours, units .. " calls of math.exp", units * unit, 1)
 end

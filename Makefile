@@ -57,12 +57,15 @@ $(BUILD)/%.o: %.c | compiler
 demo: all
 	@$(RUN_LUA) examples/demo.lua
 
+SPECS ?= $(sort $(shell find spec -name '*_spec.lua'))
+RUN_SPECS = sh mk/run-specs.sh $(JOBS) '$(SPECS)'
+
 test: all
-	busted --exclude-tags=slow,browser,packaging
+	@$(RUN_SPECS) --exclude-tags=slow,browser,packaging
 
 # The long statistical specs, and those that need a browser or LuaRocks.
 test-slow: all
-	busted --tags=slow,browser,packaging
+	@$(RUN_SPECS) --tags=slow,browser,packaging
 
 SUITES ?= $(basename $(notdir $(wildcard bench/suites/*.lua)))
 

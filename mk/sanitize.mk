@@ -4,17 +4,17 @@ ASAN_FLAGS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-reco
 TSAN_FLAGS = -fsanitize=thread
 THREADED_SPECS = $(shell grep -rl '#threads' spec --include='*_spec.lua')
 
-# $(call sanitized,NAME,FLAGS,BUSTED ARGUMENTS)
+# $(call sanitized,NAME,FLAGS,SPEC FILES,BUSTED OPTIONS)
 sanitized = $(MAKE) -j2 CC=gcc BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(2)' \
-  SANITIZER=$(1) SPECS='$(3)' sanitized-test
+  SANITIZER=$(1) SPECS='$(3)' BUSTED_OPTIONS='$(4)' sanitized-test
 
 .PHONY: test-asan test-tsan sanitized-test
 test-asan:
-	+$(call sanitized,asan,$(ASAN_FLAGS),--exclude-tags=slow --exclude-tags=browser \
-	  --exclude-tags=packaging $(SPECS))
+	+@$(call sanitized,asan,$(ASAN_FLAGS),$(SPECS),--exclude-tags=slow --exclude-tags=browser \
+	  --exclude-tags=packaging)
 
 test-tsan:
-	+$(call sanitized,tsan,$(TSAN_FLAGS),--tags=threads $(THREADED_SPECS))
+	+@$(call sanitized,tsan,$(TSAN_FLAGS),$(THREADED_SPECS),--tags=threads)
 
 # Keeps modules loaded until exit, so that a report of a leak can name them.
 $(BUILD)/no_dlclose.so:
@@ -36,4 +36,4 @@ sanitized-test: export LSAN_OPTIONS = suppressions=$(CURDIR)/mk/leaks.txt:print_
 sanitized-test: export UBSAN_OPTIONS = print_stacktrace=1
 sanitized-test: export TSAN_OPTIONS = halt_on_error=1
 sanitized-test: $(BUILD)/bin/lua5.4
-	PATH="$(abspath $(BUILD))/bin:$$PATH" busted $(SPECS)
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(RUN_SPECS) $(BUSTED_OPTIONS)

@@ -50,7 +50,8 @@ describe("an installation", function()
     local LUAROCKS = "LUAROCKS_CONFIG=$PWD/../config.lua luarocks --lua-version 5.4 --tree $PWD/../tree"
 
     before_each(function()
-      -- Debian's packages are not listed as rocks. Without optimisation the builds are quick.
+      -- Debian's packages are not listed as rocks. Without optimisation the builds are quick,
+      -- and with PORTABLE=1 quicker.
       shell.write(folder .. "/config.lua", [[
         rocks_provided = { lua = "5.4-1", lpeg = "1.0.2-1", ["lua-cjson"] = "2.1.0-1", readline = "3.2-0" }
         variables = { CFLAGS = "-O0" }
@@ -70,14 +71,14 @@ describe("an installation", function()
 
     it("from a git URL runs the main job", function()
       write_rockspec_with_url()
-      run("cd elsewhere && %s build ergodic-scm-1.rockspec", LUAROCKS)
+      run("cd elsewhere && PORTABLE=1 %s build ergodic-scm-1.rockspec", LUAROCKS)
       assert_runs_main_job("tree")
     end)
 
     it("from a packed source rock runs the main job", function()
       write_rockspec_with_url()
       run("cd elsewhere && %s pack ergodic-scm-1.rockspec && rm -rf ../ergodic", LUAROCKS)
-      run("cd elsewhere && %s install ergodic-scm-1.src.rock", LUAROCKS)
+      run("cd elsewhere && PORTABLE=1 %s install ergodic-scm-1.src.rock", LUAROCKS)
       assert_runs_main_job("tree")
     end)
   end)

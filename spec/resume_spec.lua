@@ -15,6 +15,11 @@ for name in pairs(runs.cases) do
 end
 table.sort(names)
 
+---Why a fit was not compiled, without the values: which chain's audit finds a fault first depends on timing.
+local function reason(fit)
+  return fit.why_not_compiled and (fit.why_not_compiled:gsub("gave [^%s;]+", "gave"))
+end
+
 describe("resume", function()
   local folder, prefix, again, undo
 
@@ -38,8 +43,8 @@ describe("resume", function()
     local loaded = mc.load(fit.paths)
     runs.assert_same_draws(expected, fit)
     runs.assert_same_draws(expected, loaded)
-    assert.same({ expected.acceptance, expected.kernel, expected.why_not_compiled },
-      { loaded.acceptance, loaded.kernel, loaded.why_not_compiled })
+    assert.same({ expected.acceptance, expected.kernel, reason(expected) },
+      { loaded.acceptance, loaded.kernel, reason(loaded) })
     assert.is_nil(loaded.interrupted)
   end
 

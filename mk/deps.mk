@@ -6,7 +6,7 @@ PACKAGES_test-slow = $(PACKAGES_test) chromium g++ luarocks lua5.1 git zip unzip
 PACKAGES_test-asan = $(PACKAGES_test)
 PACKAGES_test-tsan = $(PACKAGES_test)
 PACKAGES_lint = clang-22 clang-format-22 clang-tidy-22 lua-check
-PACKAGES_fuzz = clang-22 libclang-rt-22-dev
+PACKAGES_fuzz = clang-22 libclang-rt-22-dev llvm-22
 PACKAGES_bench = lua-busted gnuplot-nox r-base-core r-cran-mcmc r-cran-posterior
 
 .PHONY: deps

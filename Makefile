@@ -57,7 +57,8 @@ $(BUILD)/%.o: %.c | compiler
 demo: all
 	@$(RUN_LUA) examples/demo.lua
 
-SPECS ?= $(sort $(shell find spec -name '*_spec.lua'))
+# In reverse, the longest files start early and leave no core idle at the end.
+SPECS ?= $(shell find spec -name '*_spec.lua' | sort -r)
 RUN_SPECS = sh mk/run-specs.sh $(JOBS) '$(SPECS)'
 
 test: all

@@ -2,9 +2,9 @@ local shell = require "spec.support.shell"
 local verdicts = require "spec.support.nuts_models"
 
 describe("NUTS with frozen tuning", function()
-  for _, name in ipairs({ "diagonal", "low_rank", "dense", "constrained", "walled", "narrowing" }) do
-    it("is invariant and reversible: " .. name .. (name == "constrained" and " #slow" or ""), function()
-      assert.same({ "pass", "pass" }, { verdicts(name) })
+  for _, name in ipairs({ "low_rank", "dense", "walled", "diagonal #slow", "constrained #slow", "narrowing #slow" }) do
+    it("is invariant and reversible: " .. name, function()
+      assert.same({ "pass", "pass" }, { verdicts(name:match("%S+")) })
     end)
   end
 end)

@@ -21,6 +21,21 @@ function harness.seconds(job)
   return best
 end
 
+---The least of three wall-clock times, for a job that waits for the disk or for another process.
+function harness.wall_seconds(job, prepare)
+  local clock, best = require("ergodic.core").wall_seconds, math.huge
+  for _ = 1, 3 do
+    if prepare then
+      prepare()
+    end
+    collectgarbage()
+    local start = clock()
+    job()
+    best = math.min(best, clock() - start)
+  end
+  return best
+end
+
 ---The least result of each of two measurements. They take turns, as a shared machine's speed drifts.
 function harness.in_turn(ours, theirs)
   local our_best, their_best = math.huge, math.huge

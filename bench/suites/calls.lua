@@ -1,6 +1,5 @@
 -- The calls that no other suite times: constructors and other small calls, and pictures that gnuplot draws.
 
-local core = require "ergodic.core"
 local fits = require "bench.fits"
 local harness = require "bench.harness"
 local mc = require "ergodic"
@@ -87,17 +86,6 @@ stop_a_run(40000)
 harness.row({ "`mc.interrupted`, 40,000 draws", harness.duration(harness.seconds(mc.interrupted)), "", "", "", "",
   harness.peak() })
 
----The least of three wall-clock times, since gnuplot's CPU time is not this process's.
-local function wall_seconds(job)
-  local best = math.huge
-  for _ = 1, 3 do
-    local start = core.wall_seconds()
-    job()
-    best = math.min(best, core.wall_seconds() - start)
-  end
-  return best
-end
-
 -- R takes minutes over a long trace as PNG, so that pair is left out.
 local PICTURES = {
   { "trace", "svg" }, { "trace", "pdf" }, { "histogram", "png" }, { "histogram", "svg" }, { "histogram", "pdf" },
@@ -110,14 +98,14 @@ report("time", seconds(function() { %s(path); %s(x, %s); dev.off() }))
 
 local scratch = os.tmpname()
 harness.heading("Pictures in files, gnuplot's start included")
-local bare_start = wall_seconds(function() os.execute("gnuplot --default-settings </dev/null") end)
+local bare_start = harness.wall_seconds(function() os.execute("gnuplot --default-settings </dev/null") end)
 harness.row({ "gnuplot, drawing nothing", harness.duration(bare_start), "", "", "", "", "" })
 for _, draws in ipairs({ 4000, 400000 }) do
   local fit = fits.maker(1, draws)()
   for _, picture in ipairs(PICTURES) do
     local kind, extension = table.unpack(picture)
     local file, peer, arguments = scratch .. "." .. extension, table.unpack(R_CALLS[kind])
-    local ours = wall_seconds(function() fit:plot(kind, { file = file }) end)
+    local ours = harness.wall_seconds(function() fit:plot(kind, { file = file }) end)
     local theirs = harness.r(R_PICTURE:format(draws, extension, peer, arguments)).time
     harness.compare(("`fit:plot`, %s of %s draws, %s"):format(kind, harness.count(draws), extension:upper()), ours,
       ("R `%s`"):format(peer), theirs, 2)

@@ -1,6 +1,5 @@
 -- What streaming to disk costs, and whether its memory stays flat.
 
-local core = require "ergodic.core"
 local harness = require "bench.harness"
 local mc = require "ergodic"
 
@@ -13,18 +12,7 @@ local function clear()
   assert(os.execute(("rm -f %s/*"):format(folder)))
 end
 
--- Wall time, since waiting for the disk is part of the cost.
-local function wall_seconds(job)
-  local best = math.huge
-  for _ = 1, 3 do
-    clear()
-    collectgarbage()
-    local start = core.wall_seconds()
-    job()
-    best = math.min(best, core.wall_seconds() - start)
-  end
-  return best
-end
+local function wall_seconds(job) return harness.wall_seconds(job, clear) end
 
 local function normal(x) return mc.normal.logpdf(x, 0, 1) end
 

@@ -88,7 +88,8 @@ describe("the prompt in a terminal", function()
   end)
 
   it("holds no more files open after cancelled lines", function()
-    enter([[function files() local list <close> = io.popen("ls /proc/$PPID/fd") return #list:read("a") end]])
+    -- The count is the exit code: with io.popen, it would race with the closing of the pipe's far end.
+    enter([[function files() return select(3, os.execute("exit $(ls /proc/$PPID/fd | wc -l)")) end]])
     enter("before = files() print('coun' .. 'ted')")
     expect("counted\n>%s*$")
     for round = 1, 3 do
@@ -97,7 +98,7 @@ describe("the prompt in a terminal", function()
       press("C-c")
       expect("\n>%s*$")
     end
-    enter("files() - before")
+    enter("before >= 3 and files() - before")
     expect("before\n0\n>%s*$")
   end)
 

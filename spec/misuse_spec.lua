@@ -33,5 +33,5 @@ describe("misuse", function()
   end)
 
   it("never crashes, hangs or shows a raw error", function() misuse_everything(1, 20) end)
-  it("never does in many more cases #slow", function() misuse_everything(2, 50) end)
+  it("never does in many more cases #slow", function() misuse_everything(2, 100) end)
 end)
